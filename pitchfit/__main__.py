@@ -1,0 +1,3 @@
+from pitchfit.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The runtime that plays with an exported config."""

@@ -1,0 +1,26 @@
+"""Results go to standard output; progress and warnings go to standard error."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+
+# Markup is off because users' text (team and file names) passes through these.
+out = Console(markup=False, highlight=False, emoji=False)
+err = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def warn(message: str) -> None:
+    err.print(f"warning: {message}", style="yellow")
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[str], None]]:
+    """Yield a function that says what is being done: a spinner on a terminal, else a line each."""
+    from rich.text import Text
+
+    if err.is_terminal:
+        with err.status("") as status:
+            yield lambda step: status.update(Text(step))
+    else:
+        yield err.print

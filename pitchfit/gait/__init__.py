@@ -1,0 +1,1 @@
+"""Legged gaits: the pendulum, kinematics, and identification from logs."""

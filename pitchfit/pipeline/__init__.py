@@ -1,0 +1,1 @@
+"""One thin module a DVC stage: read params, call the library, write outputs."""

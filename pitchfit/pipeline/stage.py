@@ -1,0 +1,73 @@
+"""What the stages share: their parameters, where their files go, and how they end."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+
+from pitchfit import files
+from pitchfit.documents import RecordType, parse
+from pitchfit.errors import PitchfitError
+
+PARAMS = Path("params.yaml")
+
+
+def read_params(path: Path = PARAMS) -> dict[str, Any]:
+    """Read YAML 1.2, as DVC does: to PyYAML, `1e-3` is a string."""
+    try:
+        params = YAML(typ="safe", pure=True).load(files.read_text(path))
+    except MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise PitchfitError(f"{path}{line}: not valid YAML ({error.problem})") from error
+    except YAMLError as error:
+        raise PitchfitError(f"{path}: not valid YAML") from error
+    if not isinstance(params, dict):
+        raise PitchfitError(f"{path}: it must hold sections such as `profiles:` and `ball:`")
+    return params
+
+
+def section(key: str, model: type[RecordType], path: Path = PARAMS) -> RecordType:
+    """The checked section at a dotted `key`; one that is absent takes its defaults."""
+    content: Any = read_params(path)
+    for part in key.split("."):
+        content = content.get(part) if isinstance(content, dict) else content
+    return parse(model, {} if content is None else content, f"{path}, {key}")
+
+
+@dataclass(frozen=True)
+class Profile:
+    """A profile's folders, relative to the project."""
+
+    name: str
+
+    @property
+    def raw(self) -> Path:
+        return Path("data/raw", self.name)
+
+    @property
+    def tables(self) -> Path:
+        return Path("data/tables", self.name)
+
+    @property
+    def models(self) -> Path:
+        return Path("models", self.name)
+
+    @property
+    def reports(self) -> Path:
+        return Path("reports", self.name)
+
+
+def run(stage: Callable[[Profile], None]) -> None:
+    """Run `stage` for the profile named on the command line."""
+    if len(sys.argv) != 2:
+        sys.exit("error: a stage takes one argument, the name of a profile")
+    try:
+        stage(Profile(sys.argv[1]))
+    except PitchfitError as error:
+        sys.exit(f"error: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
