@@ -1,0 +1,1 @@
+"""Recording ball launches on a running server."""
