@@ -1,7 +1,126 @@
-"""The walk's part of an agent config."""
+"""The walk's part of an agent config, and the file that holds a walk by itself."""
 
-from pitchfit.documents import Record
+from itertools import pairwise
+from typing import Literal, Self
+
+import numpy as np
+from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
+
+from pitchfit.documents import Document, Record, suggestion
+from pitchfit.gait.parameters import PARAMETERS
+from pitchfit.gait.robot import Robot
+
+Velocity = tuple[float, float, float]
+"""Forward and left in m/s, and the turn to the left in rad/s."""
+
+
+class Schedule(Record):
+    """The gait's parameters at each of some forward speeds."""
+
+    speeds: tuple[NonNegativeFloat, ...] = Field((0.0,), min_length=1)
+    values: dict[str, tuple[float, ...]] = {}
+    """One that is left out takes its default."""
+
+    @model_validator(mode="after")
+    def _is_a_table(self) -> Self:
+        if any(low >= high for low, high in pairwise(self.speeds)):
+            raise ValueError("speeds must rise")
+        for name, values in self.values.items():
+            if name not in PARAMETERS:
+                raise ValueError(f"unknown parameter {name}{suggestion(name, PARAMETERS)}")
+            if len(values) != len(self.speeds):
+                raise ValueError(f"{name} needs {len(self.speeds)} values, one for each speed")
+            if PARAMETERS[name].low > 0 and min(values) <= 0:
+                raise ValueError(f"{name} must be above 0")
+        if max(self.values.get("lift_peak", [0])) >= 1:
+            raise ValueError("lift_peak must be below 1")
+        return self
+
+    def column(self, name: str) -> tuple[float, ...]:
+        return self.values.get(name, (PARAMETERS[name].default,) * len(self.speeds))
+
+    def at(self, speeds: tuple[float, ...]) -> "Schedule":
+        """The same gait, tabulated at other speeds."""
+        values = {
+            name: tuple(np.interp(speeds, self.speeds, self.column(name)).tolist())
+            for name in PARAMETERS
+        }
+        return Schedule(speeds=speeds, values=values)
+
+    def table(self) -> np.ndarray:
+        return np.column_stack([self.speeds, *map(self.column, PARAMETERS)])
+
+
+class Limits(Record):
+    """The velocities that the gait may be asked for."""
+
+    forward: PositiveFloat = 1.0
+    backward: PositiveFloat = 0.5
+    sideways: PositiveFloat = 0.3
+    turn: PositiveFloat = 1.5
+    agile_speed: PositiveFloat = 1.0
+    """Above this speed, `sideways` and `turn` shrink, to `fast_share` of themselves at the top."""
+    fast_share: float = Field(0.2, gt=0, le=1)
+
+    def clamp(self, velocity: Velocity) -> Velocity:
+        forward = min(max(velocity[0], -self.backward), self.forward)
+        fast = max(forward - self.agile_speed, 0) / max(self.forward - self.agile_speed, 1e-9)
+        share = 1 / (1 + fast * (1 / self.fast_share - 1))
+        side, turn = share * self.sideways, share * self.turn
+        return forward, min(max(velocity[1], -side), side), min(max(velocity[2], -turn), turn)
+
+
+class AxisMap(Record):
+    """What the gait achieved for each command along one axis."""
+
+    commanded: tuple[float, ...] = Field((-1.0, 0.0, 1.0), min_length=2)
+    achieved: tuple[float, ...] = (-1.0, 0.0, 1.0)
+
+    @model_validator(mode="after")
+    def _can_be_inverted(self) -> Self:
+        if len(self.commanded) != len(self.achieved):
+            raise ValueError("commanded and achieved must be equally long")
+        if any(a >= b for side in (self.commanded, self.achieved) for a, b in pairwise(side)):
+            raise ValueError("commanded and achieved must both rise")
+        return self
+
+    def command_for(self, wanted: float) -> float:
+        """Linear between the measured points, and with slope 1 beyond them. Zero stays zero."""
+        if wanted == 0:
+            return 0.0
+        correction = np.subtract(self.commanded, self.achieved)
+        return wanted + float(np.interp(wanted, self.achieved, correction))
+
+
+class VelocityMap(Record):
+    forward: AxisMap = AxisMap()
+    sideways: AxisMap = AxisMap()
+    turn: AxisMap = AxisMap()
+
+    def command_for(self, wanted: Velocity) -> Velocity:
+        return (
+            self.forward.command_for(wanted[0]),
+            self.sideways.command_for(wanted[1]),
+            self.turn.command_for(wanted[2]),
+        )
 
 
 class WalkConfig(Record):
-    robot: str
+    server: str = "rcsssmj"
+    cycle: PositiveFloat = 0.02
+    """Seconds between commands."""
+    robot: Robot
+    schedule: Schedule = Schedule()
+    limits: Limits = Limits()
+    velocity_map: VelocityMap = VelocityMap()
+
+    def command_for(self, wanted: Velocity) -> Velocity:
+        """What to tell the gait, so that it achieves as much of `wanted` as it can."""
+        return self.velocity_map.command_for(self.limits.clamp(wanted))
+
+
+class WalkFile(Document):
+    """`walk.json` and `tuned_walk.json`."""
+
+    kind: Literal["walk"] = "walk"
+    walk: WalkConfig

@@ -1,0 +1,45 @@
+"""Compiling the gait's hot loops with numba, and caching them on disk."""
+
+import hashlib
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def compiled(function: Function) -> Function:
+    """Compile `function`, which other compiled code calls."""
+    return cast(Function, numba.njit(error_model="numpy", no_cfunc_wrapper=True)(function))
+
+
+def inner(function: Function) -> Function:
+    """As `compiled`, and quicker to compile, for a function that Python must never call."""
+    options = {"no_cfunc_wrapper": True, "no_cpython_wrapper": True}
+    return cast(Function, numba.njit(error_model="numpy", **options)(function))
+
+
+def cached(function: Function) -> Function:
+    """Compile `function`, which Python calls, and keep its machine code between runs."""
+    dispatcher = compiled(function)
+    # With no writable folder for a cache, numba raises; each run then compiles afresh.
+    with suppress(RuntimeError, AttributeError):
+        cast(Any, dispatcher).enable_caching()
+        # numba watches only the function's own file, and would miss an edit to one that it calls.
+        index = cast(Any, dispatcher)._cache._cache_file
+        index._source_stamp = (_digest(Path(function.__code__.co_filename)), _gait_digest())
+    return dispatcher
+
+
+def _digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+@cache
+def _gait_digest() -> str:
+    modules = ("controller", "kinematics", "parameters", "pendulum", "robot", "rotations", "swing")
+    return "".join(_digest(Path(__file__).with_name(f"{name}.py")) for name in modules)

@@ -1,0 +1,1 @@
+"""Wire protocols, and starting a server."""

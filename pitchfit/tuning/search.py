@@ -1,0 +1,270 @@
+"""CMA-ES within bounds, for any noisy objective. It knows nothing of robots.
+
+Every candidate of a generation meets the same seeds, and each generation has new ones. The
+finalists are ranked on further seeds, and the winner must then beat the start on others again.
+"""
+
+import hashlib
+import json
+import math
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import Field
+
+from pitchfit.documents import Document, Record
+from pitchfit.errors import PitchfitError
+from pitchfit.tuning.workers import Workers, in_process
+
+Values = dict[str, float]
+Score = dict[str, float]
+"""`cost`, which is minimised, and any other figures to average and report."""
+
+TUNING, RANKING, CONFIRMING = range(3)
+
+
+@dataclass(frozen=True)
+class Problem:
+    objective: Callable[[Values, int], Score]
+    """Scores values on a seed, the same every time. Workers must be able to unpickle it."""
+    start: Values
+    bounds: Mapping[str, tuple[float, float]]
+    """What is tuned. The rest of `start` reaches the objective unchanged."""
+    identity: str = ""
+    """Whatever else decides the scores. A checkpoint made under another is not resumed."""
+    never_worse: tuple[str, ...] = ()
+    """Figures, such as falls, of which the winner may have no more than the start."""
+
+
+class Search(Record):
+    generations: int = Field(50, ge=0)
+    population: int = Field(16, ge=4)
+    seeds: int = Field(2, ge=1)
+    """For each candidate."""
+    sigma: float = Field(0.1, gt=0, le=0.5)
+    """The first step size, as a share of each parameter's range."""
+    confirm_seeds: int = Field(10, ge=2)
+    margin: float = Field(1.0, ge=0)
+    """The winner must beat the start by this many standard errors."""
+    seed: int = Field(0, ge=0)
+
+
+class Generation(Record):
+    number: int
+    """From 1."""
+    best: float
+    median: float
+    sigma: float
+    figures: Score
+    """The population's mean of each."""
+
+
+class Tuned(Record):
+    values: Values
+    """The winner's if it was confirmed, and otherwise the start's."""
+    improved: bool
+    start_score: Score
+    winner_score: Score
+    """Both on the confirmation seeds."""
+    history: tuple[Generation, ...]
+
+    @property
+    def score(self) -> Score:
+        return self.winner_score if self.improved else self.start_score
+
+
+class Checkpoint(Document):
+    """The costs alone restore CMA-ES, since its random numbers come from the seed."""
+
+    kind: Literal["tuning checkpoint"] = "tuning checkpoint"
+    fingerprint: str
+    costs: tuple[tuple[float, ...], ...] = ()
+    history: tuple[Generation, ...] = ()
+    result: Tuned | None = None
+    result_settings: Search | None = None
+
+
+def tune(
+    problem: Problem,
+    search: Search,
+    run: Workers = in_process,
+    checkpoint: Path | None = None,
+    on_generation: Callable[[Generation], None] = lambda generation: None,
+) -> Tuned:
+    """Minimise the mean cost. The result does not depend on `run`, or on interruptions.
+
+    `checkpoint` is written after each generation, and resumed from if it is of the same search;
+    that search may be given more generations. `on_generation` hears only of new generations.
+    """
+    strategy = _Strategy(problem, search)
+    saved = _load(checkpoint, _fingerprint(problem, search))
+    if saved.result and saved.result_settings == search:
+        return saved.result
+    costs, history = list(saved.costs[: search.generations]), []
+    means, champion = [], problem.start
+    for index in range(search.generations):
+        candidates = strategy.ask()
+        is_new = index >= len(costs)
+        if is_new:
+            seeds = _seeds(search.seed, TUNING, index, search.seeds)
+            scores = [_mean(each) for each in _evaluate(problem, candidates, seeds, run)]
+            costs.append(tuple(score["cost"] for score in scores))
+        strategy.tell(costs[index])
+        means.append(strategy.mean)
+        champion = candidates[int(np.argmin(costs[index]))]
+        if is_new:
+            best, median = min(costs[index]), float(np.median(costs[index]))
+            figures = {name: mean for name, mean in _mean(scores).items() if name != "cost"}
+            history.append(
+                Generation(
+                    number=index + 1,
+                    best=best,
+                    median=median,
+                    sigma=strategy.sigma,
+                    figures=figures,
+                )
+            )
+            update = {"costs": tuple(costs), "history": tuple(history), "result": None}
+            saved = saved.model_copy(update=update)
+            on_generation(history[-1])
+            if checkpoint:
+                saved.save(checkpoint)
+        else:
+            history.append(saved.history[index])
+            if not math.isclose(strategy.sigma, history[-1].sigma, rel_tol=1e-6):
+                raise PitchfitError(
+                    f"{checkpoint}: this machine's arithmetic, or its version of cma, does not "
+                    "repeat the search; resume it where it began, or delete it to start again"
+                )
+    finalists = [champion]
+    if means:
+        # Under noise the mean wanders about the optimum, and its own average lies closer.
+        recent = np.mean(means[-max(len(means) // 8, 1) :], axis=0)
+        finalists += [strategy.values(means[-1]), strategy.values(recent)]
+    result = _confirm(problem, search, finalists, run, tuple(history))
+    if checkpoint:
+        saved.model_copy(update={"result": result, "result_settings": search}).save(checkpoint)
+    return result
+
+
+class _Strategy:
+    """CMA-ES in a space that is folded into the bounds, so that every candidate lies within."""
+
+    def __init__(self, problem: Problem, search: Search) -> None:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            import cma
+
+        if not problem.bounds:
+            raise PitchfitError("there is nothing to tune; give bounds for at least one parameter")
+        for name, (low, high) in problem.bounds.items():
+            if name not in problem.start:
+                raise PitchfitError(f"{name} has bounds but no starting value")
+            if not low < high:
+                raise PitchfitError(f"the bounds of {name} are {low} and {high}; they must rise")
+        self._start, self._names = problem.start, list(problem.bounds)
+        self._low, high = np.array(list(problem.bounds.values()), float).T
+        self._range = high - self._low
+        first = (np.array([problem.start[name] for name in self._names]) - self._low) / self._range
+        random = np.random.default_rng(search.seed)
+        options = {
+            "popsize": search.population,
+            "seed": math.nan,
+            "randn": lambda *shape: random.standard_normal(shape),
+            "verbose": -9,
+            "maxstd": 1.0,
+        }
+        # cma needs two dimensions; a spare one does no harm.
+        first = np.resize(np.clip(first, 0, 1), max(len(first), 2))
+        self._cma = cma.CMAEvolutionStrategy(first, search.sigma, options)
+        self._asked: Any = None
+
+    @property
+    def mean(self) -> np.ndarray:
+        return np.array(self._cma.mean)
+
+    @property
+    def sigma(self) -> float:
+        return float(self._cma.sigma)
+
+    def values(self, point: np.ndarray) -> Values:
+        folded = 1 - np.abs(point[: len(self._names)] % 2 - 1)
+        tuned = (self._low + folded * self._range).tolist()
+        return self._start | dict(zip(self._names, tuned, strict=True))
+
+    def ask(self) -> list[Values]:
+        self._asked = self._cma.ask()
+        return [self.values(point) for point in self._asked]
+
+    def tell(self, costs: Sequence[float]) -> None:
+        self._cma.tell(self._asked, list(costs))
+
+
+def _confirm(
+    problem: Problem,
+    search: Search,
+    finalists: list[Values],
+    run: Workers,
+    history: tuple[Generation, ...],
+) -> Tuned:
+    finalists = [values for i, values in enumerate(finalists) if values not in finalists[:i]]
+    winner = finalists[0]
+    if len(finalists) > 1:
+        seeds = _seeds(search.seed, RANKING, 0, (search.confirm_seeds + 1) // 2)
+        ranked = [_mean(each)["cost"] for each in _evaluate(problem, finalists, seeds, run)]
+        winner = finalists[int(np.argmin(ranked))]
+    seeds = _seeds(search.seed, CONFIRMING, 0, search.confirm_seeds)
+    rivals = [problem.start] if winner == problem.start else [problem.start, winner]
+    scores = _evaluate(problem, rivals, seeds, run)
+    before, after = _mean(scores[0]), _mean(scores[-1])
+    gains = [old["cost"] - new["cost"] for old, new in zip(scores[0], scores[-1], strict=True)]
+    needed = search.margin * np.std(gains, ddof=1) / math.sqrt(len(gains))
+    improved = bool(np.mean(gains) > needed) and all(
+        after[name] <= before[name] for name in problem.never_worse
+    )
+    return Tuned(
+        values=winner if improved else problem.start,
+        improved=improved,
+        start_score=before,
+        winner_score=after,
+        history=history,
+    )
+
+
+def _evaluate(
+    problem: Problem, candidates: list[Values], seeds: list[int], run: Workers
+) -> list[list[Score]]:
+    scores = run(problem.objective, [(values, seed) for values in candidates for seed in seeds])
+    for score in scores:
+        if not all(map(math.isfinite, score.values())):
+            raise ValueError(f"an objective must return finite figures, not {score}")
+    return [scores[first : first + len(seeds)] for first in range(0, len(scores), len(seeds))]
+
+
+def _mean(scores: Sequence[Score]) -> Score:
+    names = dict.fromkeys(name for score in scores for name in score)
+    return {name: float(np.mean([s[name] for s in scores if name in s])) for name in names}
+
+
+def _seeds(seed: int, purpose: int, generation: int, count: int) -> list[int]:
+    """63-bit seeds, so that no two purposes share one, and none is a small number."""
+    drawn = np.random.default_rng([seed, purpose, generation]).integers(2**32, 2**63, count)
+    return [int(each) for each in drawn]
+
+
+def _fingerprint(problem: Problem, search: Search) -> str:
+    settings = search.model_dump(exclude={"generations", "confirm_seeds", "margin"})
+    content = [problem.start, list(problem.bounds.items()), problem.identity, settings]
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()
+
+
+def _load(path: Path | None, fingerprint: str) -> Checkpoint:
+    if path and path.exists():
+        saved = Checkpoint.load(path)
+        if saved.fingerprint == fingerprint:
+            return saved
+    return Checkpoint(fingerprint=fingerprint)

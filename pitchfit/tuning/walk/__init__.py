@@ -1,0 +1,1 @@
+"""Tuning and measuring the biped walk."""

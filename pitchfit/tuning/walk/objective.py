@@ -1,0 +1,76 @@
+"""What the tuner minimises: falls, then the error of velocity, then the torso's wobble."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from pitchfit.gait.config import Schedule, WalkConfig
+from pitchfit.gait.parameters import PARAMETERS
+from pitchfit.tuning.search import Score, Values
+from pitchfit.tuning.walk.episodes import Episode, Task, Trace
+from pitchfit.tuning.walk.rollout import roll_out
+
+AXIS_WEIGHTS = np.array([1.0, 1.0, 0.3])
+AVERAGING_SECONDS = 0.4
+FALL_COST, FALLEN_ERROR, WOBBLE_COST = 0.6, 1.0, 1.0
+
+
+def to_values(schedule: Schedule) -> Values:
+    return {
+        f"{name}@{speed:g}": value
+        for name in PARAMETERS
+        for speed, value in zip(schedule.speeds, schedule.column(name), strict=True)
+    }
+
+
+def with_values(config: WalkConfig, values: Values) -> WalkConfig:
+    speeds = config.schedule.speeds
+    table = {name: tuple(values[f"{name}@{speed:g}"] for speed in speeds) for name in PARAMETERS}
+    return config.model_copy(update={"schedule": Schedule(speeds=speeds, values=table)})
+
+
+@dataclass(frozen=True)
+class WalkObjective:
+    config: WalkConfig
+    tasks: Mapping[str, Task]
+
+    def __call__(self, values: Values, seed: int) -> Score:
+        config = with_values(self.config, values)
+        score = {"cost": 0.0, "falls": 0.0}
+        weights = sum(task.weight for task in self.tasks.values())
+        for index, (name, task) in enumerate(self.tasks.items()):
+            episode = task.episode(config.limits, seed + index)
+            trace = roll_out(config, episode)
+            score["cost"] += task.weight / weights * cost(episode, trace)
+            score["falls"] += trace.fell / len(self.tasks)
+            score[f"{name}_falls"] = float(trace.fell)
+            end = episode.seconds - task.stop_seconds
+            if task.kind == "sprint" and trace.seconds >= end:
+                score[f"{name}_speed"] = float(trace.mean_velocity(end - task.seconds / 3, end)[0])
+        return score
+
+
+def cost(episode: Episode, trace: Trace) -> float:
+    """The mean error of velocity in m/s, where time spent fallen counts as a large error."""
+    cycles = round(episode.seconds / trace.cycle)
+    wanted = np.zeros((cycles, 3))
+    for time, velocity in episode.commands:
+        wanted[round(time / trace.cycle) :] = velocity
+    errors = FALLEN_ERROR + np.abs(wanted) @ AXIS_WEIGHTS
+    window = round(AVERAGING_SECONDS / trace.cycle)
+    wobble = 0.0
+    if len(trace.poses) > 2 * window:
+        sums = np.cumsum(trace.velocities, axis=0)
+        achieved = (sums[window:] - sums[:-window]) / window
+        upright = len(trace.poses) if trace.fell else cycles
+        achieved = np.pad(
+            achieved, ((window // 2, upright - len(achieved) - window // 2), (0, 0)), "edge"
+        )
+        errors[:upright] = np.minimum(
+            np.abs(achieved - wanted[:upright]) @ AXIS_WEIGHTS, errors[:upright]
+        )
+        w, x, y, z = trace.poses[:, 3:7].T
+        tilt = 2 * np.column_stack([w * x + y * z, w * y - z * x])
+        wobble = float(np.abs(tilt[window // 2 :] - tilt[: -(window // 2)]).sum(axis=1).mean())
+    return float(errors.mean()) + WOBBLE_COST * wobble + FALL_COST * trace.fell
