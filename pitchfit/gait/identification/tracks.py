@@ -18,6 +18,7 @@ MAX_VELOCITY_JUMP = 1.5
 """A greater change from one frame to the next, in m/s, is a beam or a crash."""
 MAX_GAP = 2.5
 """In frame intervals."""
+MAX_BRIDGED = 3
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,9 @@ def upright_tracks(rows: pd.DataFrame) -> Iterator[Track]:
     # An omitted pose can be a whole frame's walk out of date, so the fresh ones stand in.
     fresh = rows["fresh"].to_numpy(bool, copy=True)
     fresh[0] = True
+    for omitted in true_runs(~fresh):
+        # Longer, and the robot is standing: a line to where it is next beamed would be a walk.
+        fresh[omitted] = omitted.stop - omitted.start > MAX_BRIDGED
     torso = np.interp(t, t[fresh], _points(rows, "")[fresh])
     yaw = np.interp(t, t[fresh], np.unwrap(rows["yaw"].to_numpy()[fresh]))
 
