@@ -7,12 +7,33 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from pitchfit.logs.batch import Batch, read_logs
     from pitchfit.logs.formats import read_log
     from pitchfit.logs.log import Log
     from pitchfit.logs.options import ReadOptions
+    from pitchfit.logs.store import load_tables, save_tables
+    from pitchfit.logs.tracks.episodes import read_tracks
 
-__all__ = ["Log", "ReadOptions", "read_log"]
-_MODULES = {"Log": "log", "ReadOptions": "options", "read_log": "formats"}
+__all__ = [
+    "Batch",
+    "Log",
+    "ReadOptions",
+    "load_tables",
+    "read_log",
+    "read_logs",
+    "read_tracks",
+    "save_tables",
+]
+_MODULES = {
+    "Batch": "batch",
+    "Log": "log",
+    "ReadOptions": "options",
+    "load_tables": "store",
+    "read_log": "formats",
+    "read_logs": "batch",
+    "read_tracks": "tracks.episodes",
+    "save_tables": "store",
+}
 
 
 def __getattr__(name: str) -> Any:

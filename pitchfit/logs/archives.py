@@ -130,8 +130,10 @@ def _members(archive: str, members: Members, budget: Budget, depth: int) -> Foun
             names.add(name)
             try:
                 digest = hashlib.sha256()
-                chunks = _hashed(budget.spend(_chunks(open_member(), name), name), digest.update)
-                yield from _unwrap(name, chunks, digest.hexdigest, budget, depth + 1)
+                content = read_ahead(budget.spend(_chunks(open_member(), name), name))
+                with closing(content):
+                    chunks = _hashed(content, digest.update)
+                    yield from _unwrap(name, chunks, digest.hexdigest, budget, depth + 1)
             except PitchfitError as error:
                 yield error
             except (zipfile.BadZipFile, RuntimeError) as error:

@@ -1,6 +1,7 @@
 """A steady clock from a server's game time, which freezes, drifts and starts again."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -48,7 +49,7 @@ def steady_clock(game_time: np.ndarray, assumed_interval: float) -> Clock:
     overall = _usual_interval(game_time)
     t = np.empty_like(game_time)
     bounds = np.flatnonzero(np.diff(run, prepend=-1, append=-1))
-    for start, stop in zip(bounds[:-1], bounds[1:], strict=True):
+    for start, stop in pairwise(bounds):
         times = game_time[start:stop]
         t[start:stop] = _count(times, _usual_interval(times) or overall or assumed_interval)
     return Clock(run, t, game_time, overall)

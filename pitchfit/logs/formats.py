@@ -16,15 +16,15 @@ from pitchfit.logs.source import Source
 _SIGNS = {
     "rcsssmj": rb"\(\(RSMP \d",
     "simspark": rb"\)\s?\(R(?:SG|DS) \d|\A\s*\(\(FieldLength ",
+    "gamebots": rb"(?m)^(?:NFO|SEN|STA) \{",
 }
 
 
 def read_source(source: Source, options: ReadOptions) -> Reading:
     if not source.head.strip():
         raise source.error("the file is empty")
-    module = next((name for name, sign in _SIGNS.items() if re.search(sign, source.head)), None)
-    if module is None:
-        raise source.error("not a log that pitchfit knows")
+    signs = (name for name, sign in _SIGNS.items() if re.search(sign, source.head))
+    module = next(signs, "tracks.reader")
     result = importlib.import_module(f"pitchfit.logs.{module}").read(source, options)
     reading = Reading.of(result) if isinstance(result, Log) else result
     radius = reading.log.ball_radius or options.ball_radius

@@ -17,6 +17,7 @@ EXPANSION_FREE_BYTES = 256 * 2**20
 MEMBERS = 100_000
 """Files in one archive."""
 TABLE_BYTES = 256 * 2**20
+TABLE_CELLS = 20_000_000
 """A table of tracks is read whole."""
 
 

@@ -1,0 +1,1 @@
+"""Tables of tracks, as trackers and spreadsheets save them."""
