@@ -9,6 +9,8 @@ Vector = tuple[float, float, float]
 BALL_CLASS = "USARBot.SoccerBall"
 POSE_INTERVAL = 0.2
 """Seconds between poses, unless the server is configured otherwise."""
+STAND_IN = "StandIn"
+"""The game type with which pitchfit's stand-in server greets a client."""
 BALL_FIRST = "robots that are spawned before the ball will not see it; spawn the ball first"
 
 _GROUP = re.compile(r"\{([^{}]*)\}")

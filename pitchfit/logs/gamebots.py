@@ -1,5 +1,6 @@
 """Captures of a USARSim socket: the ground-truth poses, by name."""
 
+import itertools
 import re
 from collections import defaultdict
 from typing import Any
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from pitchfit import gamebots
 from pitchfit.documents import suggestion
-from pitchfit.gamebots import BALL_FIRST, POSE_INTERVAL, Pose
+from pitchfit.gamebots import BALL_FIRST, POSE_INTERVAL, STAND_IN, Message, Pose
 from pitchfit.logs.log import Log, table
 from pitchfit.logs.options import ReadOptions
 from pitchfit.logs.source import Source, Tally
@@ -18,67 +19,108 @@ from pitchfit.logs.source import Source, Tally
 Array = NDArray[np.float64]
 
 _BALL_NAME = re.compile(r"SB\d*|.*ball.*", re.IGNORECASE)
-_SMALLEST_JUMP = 0.03
+_JUMP_RATIO = 3
+_PLACED_WITHIN = 0.03
+_LANDS_WITHIN = 10
+"""Poses after a command, by which it has taken effect."""
+
+
+class _Capture:
+    """The poses by name and the client's SETBALL commands, each with its place in the capture."""
+
+    def __init__(self, source: Source) -> None:
+        self.poses: dict[str, dict[int, Pose]] = defaultdict(dict)
+        self.commands: dict[int, Message] = {}
+        self.ball_names: list[str | None] = []
+        self.header: dict[str, float] = {}
+        robot_spawned, places = False, itertools.count()
+        broken = Tally("GroundTruth messages without a whole location are skipped")
+        for number, line in source.lines():
+            for message in gamebots.parse(line.decode(errors="replace")):
+                if message.spawns_ball:
+                    if robot_spawned and not self.ball_names:
+                        source.warnings.append(f"line {number}: {BALL_FIRST}")
+                    self.ball_names.append(message.get("Name"))
+                elif message.word == "INIT":
+                    robot_spawned = True
+                elif message.word == "NFO" and message.has("Gametype", STAND_IN):
+                    self.header["stand_in"] = 1.0
+                    source.assumptions.append("this is pitchfit's stand-in, not USARSim")
+                elif message.word == "SETBALL":
+                    self.commands[next(places)] = message
+                elif message.is_ground_truth:
+                    if not (found := message.poses()):
+                        broken.add(number)
+                    for pose in found:
+                        self.poses[pose.name][next(places)] = pose
+        broken.report(source.warnings)
 
 
 def read(source: Source, options: ReadOptions) -> Log:
-    """Each reposition of the ball starts a new run, so that no episode spans one."""
-    poses, spawned = _gather(source)
-    ball = _ball_name(source, list(poses), spawned, options.marker)
-    z_down = _is_z_down(source, poses[ball] if ball else [], options.up)
-    tracks = {name: _track(source, found, options.fps, z_down) for name, found in poses.items()}
-    if not tracks:
+    """Each reposition or kick of the ball starts a new run, so that no episode spans one."""
+    capture = _Capture(source)
+    name = _ball_name(source, list(capture.poses), capture.ball_names, options.marker)
+    if not capture.poses:
         source.warnings.append("it has no GroundTruth pose; add that sensor in USARBot.ini")
         return source.log("gamebots", server="usarsim")
-    rows = pd.concat(tracks, names=["robot"]).reset_index(level=0).reset_index(drop=True)
-    rows["frame"] = rows.groupby(["run", "t"]).ngroup()
-    rows = rows.sort_values("frame", kind="stable")
-    rows = rows.assign(log=source.name, game_time=rows["t"], play_mode="PlayOn")
-    of_ball, of_robots = (_columns(rows[rows["robot"].eq(ball) == is_ball]) for is_ball in (1, 0))
-    starts = np.diff(of_ball["run"], prepend=of_ball["run"][:1]) > 0
-    starts[repositions(np.column_stack([of_ball[axis] for axis in "xyz"]))] = True
-    of_ball["run"] = np.cumsum(starts)
+    z_down = _is_z_down(source, list(capture.poses[name].values()) if name else [], options.up)
+    rows = pd.concat(
+        _track(source, poses, options.fps, z_down).assign(robot=robot)
+        for robot, poses in capture.poses.items()
+    ).sort_index()
+    frame = rows.groupby(["run", "t"]).ngroup()
+    rows = rows.assign(log=source.name, frame=frame, game_time=rows["t"], play_mode="PlayOn")
+    ball, robots = rows[rows["robot"] == name], rows[rows["robot"] != name]
+    runs, run_names = _runs(ball, capture.commands)
+    if len(ball):
+        latest = np.searchsorted(ball["frame"], robots["frame"], side="right") - 1
+        robots = robots.assign(run=runs[latest.clip(0)])
     return source.log(
-        "gamebots", server="usarsim", ball=table("ball", of_ball), robots=table("robots", of_robots)
+        "gamebots",
+        server="usarsim",
+        ball=table("ball", _columns(ball.assign(run=runs))),
+        robots=table("robots", _columns(robots)),
+        header=capture.header,
+        run_names=run_names,
     )
+
+
+def kick_settings(log: Log) -> dict[int, float]:
+    """The Speed setting of each run that began with a kick at a stated one."""
+    named = (re.search(r" speed (\S+)$", name) for name in log.run_names)
+    return {run: float(found[1]) for run, found in enumerate(named) if found}
 
 
 def repositions(positions: Array) -> list[int]:
-    """The rows at which the ball has jumped: by over twice the steps before and after.
+    """The rows at which the ball has jumped: one or two steps, far longer than those around.
 
-    A kicked ball keeps going and a stopped one was already moving, so neither is a jump. Nor is a
-    jump hidden by a second one in the next frame, since no ball starts and stops within two.
+    A kicked ball keeps going and a stopped one was already moving, so neither is a jump.
     """
-    if len(positions) < 2:
-        return []
-    steps = np.pad(np.linalg.norm(np.diff(positions[:, :2], axis=0), axis=1), 2)
-    far_before, before, step, after, far_after = (steps[i : len(steps) - 4 + i] for i in range(5))
-    around = np.minimum.reduce(
-        [np.maximum(before, after), np.maximum(before, far_after), np.maximum(far_before, after)]
-    )
-    return [int(row) + 1 for row in np.flatnonzero(step > 2 * around + _SMALLEST_JUMP)]
+    steps = np.pad(np.linalg.norm(np.diff(positions[:, :2], axis=0), axis=1), (1, 2))
+    before, step, after, later = steps[:-3], steps[1:-2], steps[2:-1], steps[3:]
+    single = step > _JUMP_RATIO * np.maximum(before, after) + _PLACED_WITHIN
+    double = np.minimum(step, after) > _JUMP_RATIO * np.maximum(before, later) + _PLACED_WITHIN
+    return [int(row) + 1 for row in np.flatnonzero(single | double | np.roll(double, 1))]
 
 
-def _gather(source: Source) -> tuple[dict[str, list[Pose]], list[str | None]]:
-    """The poses by name, and the names that balls were spawned under."""
-    poses: dict[str, list[Pose]] = defaultdict(list)
-    spawned: list[str | None] = []
-    robot_spawned = False
-    broken = Tally("GroundTruth messages without a whole location are skipped")
-    for number, line in source.lines():
-        for message in gamebots.parse(line.decode(errors="replace")):
-            if message.spawns_ball:
-                if robot_spawned and not spawned:
-                    source.warnings.append(f"line {number}: {BALL_FIRST}")
-                spawned.append(message.get("Name"))
-            robot_spawned |= message.word == "INIT" and not message.spawns_ball
-            found = message.poses()
-            if message.is_ground_truth and not found:
-                broken.add(number)
-            for pose in found:
-                poses[pose.name].append(pose)
-    broken.report(source.warnings)
-    return dict(poses), spawned
+def _runs(ball: pd.DataFrame, commands: dict[int, Message]) -> tuple[Array, tuple[str, ...]]:
+    """Each row's run, and each run's name, which holds the kick that began it."""
+    positions = ball[["x", "y", "z"]].to_numpy()
+    starts = ball["run"].diff().ne(0).to_numpy(copy=True)
+    starts[repositions(positions)] = True
+    kicks: dict[int, str] = {}
+    for place, command in commands.items():
+        row = int(ball.index.searchsorted(place))
+        if location := gamebots.vector(command.get("Location")):
+            off = np.linalg.norm(positions[row : row + _LANDS_WITHIN, :2] - location[:2], axis=1)
+            starts[row + np.flatnonzero(off < _PLACED_WITHIN)[:1]] = True
+        if (goal := command.get("Kick")) and 0 < row < len(ball):
+            # The last pose before the command shows where the kick began.
+            starts[row - 1] = True
+            speed = gamebots.number(command.get("Speed"))
+            kicks[row - 1] = f" kick {goal}" + ("" if speed is None else f" speed {speed:g}")
+    names = (f"{run}{kicks.get(int(row), '')}" for run, row in enumerate(np.flatnonzero(starts)))
+    return np.cumsum(starts) - 1, tuple(names)
 
 
 def _ball_name(
@@ -111,7 +153,10 @@ def _is_z_down(source: Source, ball: list[Pose], up: str | None) -> bool:
     return False
 
 
-def _track(source: Source, poses: list[Pose], fps: float | None, z_down: bool) -> pd.DataFrame:
+def _track(
+    source: Source, placed: dict[int, Pose], fps: float | None, z_down: bool
+) -> pd.DataFrame:
+    poses = list(placed.values())
     t = _times(source, poses, fps)
     x, y, z = np.array([gamebots.flip_z(pose.location, z_down) for pose in poses]).T
     angles = np.array([pose.orientation or (np.nan,) * 3 for pose in poses])
@@ -130,7 +175,7 @@ def _track(source: Source, poses: list[Pose], fps: float | None, z_down: bool) -
     yaw = (angles[:, 2] + np.pi) % (2 * np.pi) - np.pi
     run = np.cumsum(np.diff(t, prepend=t[0]) < 0)
     columns = {"x": x, "y": y, "z": z, "qw": qw, "qx": qx, "qy": qy, "qz": qz, "yaw": yaw}
-    return pd.DataFrame({"run": run, "t": t, **columns}).drop_duplicates(["run", "t"])
+    return pd.DataFrame({"run": run, "t": t, **columns}, list(placed)).drop_duplicates(["run", "t"])
 
 
 def _times(source: Source, poses: list[Pose], fps: float | None) -> Array:

@@ -9,7 +9,7 @@ from pitchfit.errors import PitchfitError
 from pitchfit.gamebots import Vector
 from pitchfit.recording.following import Sighting
 
-_TRANSFORM = re.compile(rb"\s*TRF\s*\(SLT([^()]*)\)")
+_TRANSFORM = re.compile(rb"\s*(?:TRF)?\s*\(SLT([^()]*)\)")
 _SIMSPARK_BALL = b"soccerball.obj"
 _RCSSSMJ_BALL = b"DSC(ball)"
 

@@ -171,8 +171,7 @@ class Client:
     def __init__(self, host: str = "127.0.0.1", port: int = PORT, timeout: float = 5.0) -> None:
         if not 0 < port < 65536:
             raise PitchfitError(f"the port is {port}; it must be from 1 to 65535")
-        if not 0 < timeout <= 86400:
-            raise PitchfitError(f"the time-out is {timeout:g} s; it must be above 0, up to a day")
+        check_timeout(timeout)
         self.host, self.port, self.timeout = host, port, timeout
         self._connections = ExitStack()
         self._has_ball = False
@@ -219,3 +218,8 @@ def dial(host: str, port: int, timeout: float) -> socket.socket:
         raise PitchfitError(
             f"cannot connect to {host}:{port}: {cause}; check that the server is running there"
         ) from error
+
+
+def check_timeout(seconds: float) -> None:
+    if not 0 < seconds <= 86400:
+        raise PitchfitError(f"the time-out is {seconds:g} s; it must be above 0, up to a day")

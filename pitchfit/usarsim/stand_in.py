@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 
 from pitchfit import gamebots
 from pitchfit.errors import PitchfitError
-from pitchfit.gamebots import BALL_FIRST, POSE_INTERVAL, Message, Vector, flip_z
+from pitchfit.gamebots import BALL_FIRST, POSE_INTERVAL, STAND_IN, Message, Vector, flip_z
 from pitchfit.servers.usarsim import GOALS, LONGEST_LINE
 from pitchfit.usarsim.ini import BallSection
 from pitchfit.usarsim.stand_in_ball import RADIUS, TICK, StandInBall, StandInSettings
@@ -77,7 +77,7 @@ class _Session(socketserver.BaseRequestHandler):
     def handle(self) -> None:
         lockstep = " {Lockstep True}" if self.server.lockstep else ""
         with suppress(OSError):
-            self._say(f"NFO {{Gametype StandIn}} {{Level StandIn}} {{TimeLimit 0}}{lockstep}")
+            self._say(f"NFO {{Gametype {STAND_IN}}} {{Level Soccer}} {{TimeLimit 0}}{lockstep}")
             unread = b""
             while len(unread) < LONGEST_LINE:
                 if select.select([self.request], [], [], self._until_next_tick())[0]:

@@ -28,7 +28,7 @@ def test_it_speaks_first_and_reports_at_5_hz_to_two_decimals():
     with stand_in(lockstep=False) as client:
         connected = socket.create_connection(("127.0.0.1", client.port), 30)
         with connected, connected.makefile("rb") as lines:
-            assert lines.readline() == b"NFO {Gametype StandIn} {Level StandIn} {TimeLimit 0}\r\n"
+            assert lines.readline() == b"NFO {Gametype StandIn} {Level Soccer} {TimeLimit 0}\r\n"
             connected.sendall(b"INIT {classname USARBot.SoccerBall} {Name B1}")
             connected.sendall(b"{Location 1.234,-0.001,-0.04}\r\n")
             for time in (b"0.2000", b"0.4000"):

@@ -1,20 +1,19 @@
-"""Launching the ball as the trainer of a SimSpark or rcsssmj server."""
+"""Launching the ball as the trainer of a SimSpark or rcsssmj server, which share the command."""
 
 import math
 import time
 from collections.abc import Callable, Iterator
-from typing import Protocol
 
 from pitchfit.errors import PitchfitError
-from pitchfit.gamebots import spell
 from pitchfit.recording.design import Launch, design_launches
 from pitchfit.recording.following import Outcome, Sighting, follow
 from pitchfit.recording.reposition import RepositionRule
 from pitchfit.recording.watcher import BallWatcher
+from pitchfit.servers.rcsssmj.trainer import Trainer
 
 # A frame repeats the ball once its rotation has changed by 0.005, which is 0.55 mm of rolling for
 # the larger ball. So any repeat restarts the timer, and a creeping ball is followed to its end.
-STILL_DISTANCE, STILL_TIME = 0.0002, 1.2
+STILL_DISTANCE, STILL_TIME = 0.0005, 1.0
 INSIDE_THE_LINES = 0.92
 # A strong kick on each server's usual field: (m/s, the field's width in metres).
 _STRONG_KICKS = {"rcsssmj": (12.0, 68.0), "simspark": (9.0, 20.0)}
@@ -22,20 +21,14 @@ _STATE = ("x", "y", "z", "vx", "vy", "vz")
 _RESUME = {"rcsssmj": b"(dropBall)", "simspark": b"(playMode PlayOn)"}
 
 
-class Monitor(Protocol):
-    def send(self, message: bytes) -> None: ...
-
-    def receive(self) -> bytes: ...
-
-
-class Trainer:
+class Launcher:
     """`capture` is given each frame as a line, which makes a monitor log."""
 
     def __init__(
-        self, monitor: Monitor, address: str, capture: Callable[[bytes], object], timeout: float
+        self, trainer: Trainer, capture: Callable[[bytes], object], timeout: float
     ) -> None:
-        self._monitor, self._capture, self._timeout = monitor, capture, timeout
-        self.watcher = BallWatcher(address)
+        self._trainer, self._capture, self._timeout = trainer, capture, timeout
+        self.watcher = BallWatcher(trainer.name)
         self._latest = self._look()
 
     @property
@@ -66,14 +59,13 @@ class Trainer:
 
     def _launch(self, launch: Launch) -> Sighting:
         """The first frame that shows the launch: commands land some frames late."""
-        position, velocity = (" ".join(map(spell, v)) for v in (launch.position, launch.velocity))
         deadline, sent = time.monotonic() + self._timeout, False
         while time.monotonic() < deadline:
             if not self._latest.free:
                 self._resume_play()
                 sent = False
             if not sent:
-                self._monitor.send(f"(ball (pos {position})(vel {velocity}))".encode())
+                self._trainer.place_ball(launch.position, launch.velocity)
                 sent = True
             before, now = self._latest, self._look()
             reach = 0.1 + 2 * (math.hypot(*launch.velocity) + 1) * (now.time - before.time)
@@ -88,7 +80,7 @@ class Trainer:
                 f"{self.watcher.address}: the game is over; restart the server, "
                 "and record fewer launches or lengthen its halves"
             )
-        self._monitor.send(_RESUME[self.watcher.server])
+        self._trainer.send(_RESUME[self.watcher.server])
         deadline = time.monotonic() + self._timeout
         while not self._look().free:
             if time.monotonic() > deadline:
@@ -97,7 +89,7 @@ class Trainer:
     def _look(self) -> Sighting:
         deadline = time.monotonic() + self._timeout
         while time.monotonic() < deadline:
-            message = self._monitor.receive()
+            message = self._trainer.receive()
             if sighting := self.watcher.read(message):
                 self._capture(message.rstrip(b"\r\n\0") + b"\n")
                 self._latest = sighting

@@ -1,0 +1,75 @@
+"""`pitchfit record`: launch the ball on a server, and keep the log."""
+
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pitchfit.cli.commands.usarsim import Ini, Scale, ZDown
+from pitchfit.cli.console import progress, warn
+from pitchfit.errors import PitchfitError
+
+if TYPE_CHECKING:
+    from pitchfit.recording.following import Outcome
+
+_EARLY_ENDINGS = {
+    "out": "neared the field's edge",
+    "interrupted": "were interrupted by the server",
+    "unfinished": "never came to rest",
+}
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(record)
+
+
+def record(
+    out: Annotated[
+        Path, typer.Option(help="The log to write (.xz compresses it), or a folder for it.")
+    ] = Path(),
+    launches: Annotated[int, typer.Option(min=1, max=10_000, help="How many to record.")] = 48,
+    seed: Annotated[int, typer.Option(min=0, help="Each seed is another set of launches.")] = 0,
+    host: Annotated[str | None, typer.Option(help="With --port; loopback if not given.")] = None,
+    port: Annotated[
+        int | None,
+        typer.Option(
+            min=1,
+            max=65535,
+            help="Join the server at this monitor or USARSim port. Without it, rcsssmj is started.",
+        ),
+    ] = None,
+    top_speed: Annotated[
+        float | None, typer.Option(help="Of the fastest roll, in m/s; else it suits the field.")
+    ] = None,
+    timeout: Annotated[float, typer.Option(help="Seconds to wait for the server.")] = 20,
+    ini: Ini = None,
+    units_per_metre: Scale = 250,
+    z_down: ZDown = True,
+) -> None:
+    """Record rolls, chips, lobs and drops in all directions, or USARSim's kicks, to fit a ball."""
+    from pitchfit.recording.output import launches_path
+    from pitchfit.recording.session import USUAL_PORTS, Plan, record_launches
+    from pitchfit.usarsim.ini import BallSection, read_section
+
+    if host is not None and port is None:
+        raise PitchfitError(f"--host needs --port: {USUAL_PORTS}")
+    section = read_section(ini) if ini else BallSection()
+    plan = Plan(launches, seed, top_speed, section.rule(units_per_metre), z_down, timeout)
+    path = out / f"ball_{seed}.log.xz" if out.is_dir() or not out.suffix else out
+    address = None if port is None else (host or "127.0.0.1", port)
+    with progress() as say:
+        outcomes = record_launches(path, plan, address, say, warn)
+    _summarise(outcomes)
+    print(path, launches_path(path), sep="\n")
+
+
+def _summarise(outcomes: list["Outcome"]) -> None:
+    endings: Counter[str] = Counter(outcome.ending for outcome in outcomes)
+    for ending, what in _EARLY_ENDINGS.items():
+        if count := endings[ending]:
+            slower = ending == "out" and outcomes[0].asked["kind"] != "kick"
+            warn(
+                f"{count} of {len(outcomes)} launches {what}, and show no resting point"
+                + ("; a lower --top-speed keeps them in" if slower else "")
+            )
