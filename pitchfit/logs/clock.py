@@ -38,11 +38,12 @@ def count_runs(starts_again: np.ndarray) -> np.ndarray:
     return np.concatenate([[0], np.cumsum(starts_again)])
 
 
-def steady_clock(game_time: np.ndarray, assumed_interval: float) -> Clock:
+def steady_clock(game_time: np.ndarray, assumed_interval: float, resolution: float = 0.0) -> Clock:
     """Count frames on the server's grid. A run starts wherever time goes back.
 
     A frame lasts the run's usual interval, also where game time stands still or, next to a
-    stoppage, moves by less. Any other interval is rounded to the grid.
+    stoppage, moves by less. Any other interval is rounded to the grid. Times have six digits,
+    or are rounded to `resolution`.
     """
     game_time = fill_gaps(game_time)
     run = count_runs(np.diff(game_time) < 0)
@@ -51,8 +52,13 @@ def steady_clock(game_time: np.ndarray, assumed_interval: float) -> Clock:
     bounds = np.flatnonzero(np.diff(run, prepend=-1, append=-1))
     for start, stop in pairwise(bounds):
         times = game_time[start:stop]
-        t[start:stop] = _count(times, _usual_interval(times) or overall or assumed_interval)
+        interval = _usual_interval(times) or overall or assumed_interval
+        t[start:stop] = _count(times, interval, resolution)
     return Clock(run, t, game_time, overall)
+
+
+def frozen_time(interval: float) -> str:
+    return f"game time never runs, so frames are taken to be {interval:g} s apart; --fps sets that"
 
 
 def _usual_interval(times: np.ndarray) -> float | None:
@@ -60,7 +66,7 @@ def _usual_interval(times: np.ndarray) -> float | None:
     running = steps > 0
     # An interval next to a stoppage is short, and past 1,000 s six digits are too few.
     inner = running & np.append(running[1:], True) & np.insert(running[:-1], 0, True)
-    for usable in (inner & (times[1:] < 1000), inner, running):
+    for usable in (inner & (times[1:] < 1000), inner):
         if usable.any():
             median = float(np.quantile(steps[usable], 0.5, method="lower"))
             return _on_grid(median)[0]
@@ -75,12 +81,13 @@ def _on_grid(interval: float) -> tuple[float, float]:
     return (max(interval, 1e-6),) * 2
 
 
-def _count(times: np.ndarray, interval: float) -> np.ndarray:
+def _count(times: np.ndarray, interval: float, resolution: float) -> np.ndarray:
     interval, grid = _on_grid(interval)
     steps = np.diff(times)
     frozen = np.pad(steps == 0, 1)
     near_stoppage = frozen[:-2] | frozen[1:-1] | frozen[2:]
     last_digit = 10.0 ** (np.floor(np.log10(np.maximum(times[1:], 1))) - 5)
-    usual = (np.abs(steps - interval) <= grid / 4 + last_digit) | near_stoppage & (steps < interval)
+    tolerance = grid / 4 + np.maximum(last_digit, resolution)
+    usual = (np.abs(steps - interval) <= tolerance) | near_stoppage & (steps < interval)
     ticks = np.maximum(np.round(np.where(usual, interval, steps) / grid), 1)
     return np.round(np.cumsum(np.insert(ticks, 0, round(times[0] / grid))) * grid, 9)

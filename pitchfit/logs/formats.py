@@ -16,6 +16,10 @@ from pitchfit.logs.source import Source
 _SIGNS = {
     "rcsssmj": rb"\(\(RSMP \d",
     "simspark": rb"\)\s?\(R(?:SG|DS) \d|\A\s*\(\(FieldLength ",
+    "sphere": rb"\A\s*\((?:Init|Info) ?\(",
+    "replay": rb"\A\s*RPL ",
+    "rcg": rb'\A\s*(?:ULG[\d\x00-\x09]|[\[{][\s\S]{0,999}"server_param")',
+    "agent_socket": rb"\(time \(now ",
     "gamebots": rb"(?m)^(?:NFO|SEN|STA) \{",
 }
 

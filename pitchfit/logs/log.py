@@ -24,13 +24,13 @@ SIGHTING_COLUMNS = [
     *CLOCK_COLUMNS,
     *["distance", "azimuth", "elevation"],
     *[f"camera_{name}" for name in POSE_COLUMNS],
-    "landmarks",
+    "error",
 ]
 COLUMNS = {"ball": BALL_COLUMNS, "robots": ROBOT_COLUMNS, "sightings": SIGHTING_COLUMNS}
 
 _TYPES = {
     **dict.fromkeys(["log", "play_mode", "robot", "team", "model"], pa.string()),
-    **dict.fromkeys(["run", "frame", "unum", "landmarks"], pa.int64()),
+    **dict.fromkeys(["run", "frame", "unum"], pa.int64()),
     "fresh": pa.bool_(),
 }
 SCHEMAS = {
@@ -84,7 +84,7 @@ class Log:
     warnings: tuple[str, ...] = ()
     assumptions: tuple[str, ...] = ()
     sightings: pd.DataFrame = field(default_factory=lambda: table("sightings"))
-    """Of an agent's socket log: a row each time it saw, with the ball in the camera's frame."""
+    """Of an agent's socket log: a row each time it saw the ball."""
     noisy: bool = False
     """Whether the ball is what an agent saw rather than the simulator's state."""
     run_names: tuple[str, ...] = ()

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from pitchfit.logs import header
-from pitchfit.logs.clock import steady_clock
+from pitchfit.logs.clock import frozen_time, steady_clock
 from pitchfit.logs.log import Reading
 from pitchfit.logs.options import ReadOptions
 from pitchfit.logs.scene import scanner
@@ -29,9 +29,7 @@ def read(source: Source, options: ReadOptions) -> Reading:
     assumed = 1 / options.fps if options.fps else _interval_from_full_frames(full)
     clock = steady_clock(frames.column(scanner.GAME_TIME), assumed)
     if clock.interval is None and not options.fps:
-        source.assumptions.append(
-            f"game time never runs, so frames are taken to be {assumed:g} s apart; --fps sets that"
-        )
+        source.assumptions.append(frozen_time(assumed))
     _warn_if_lossy(source, frames.column(scanner.FRAME_MODE), full, clock.run)
     log = source.log(
         "simspark",

@@ -24,6 +24,8 @@ class Source:
         self.name = name
         self.warnings = warnings
         self.assumptions: list[str] = []
+        self.ends_mid_line = False
+        """True from when a last line with no line end is handed out."""
         self._digest = digest
         head, chunks = peek(chunks, HEAD_BYTES)
         self.head, self._chunks = peek(self._as_lines(head, chunks), HEAD_BYTES)
@@ -59,6 +61,7 @@ class Source:
                 rest = b""
             rest += chunk[last:]
         if rest:
+            self.ends_mid_line = True
             yield memoryview(rest)
 
     def lines(self) -> Iterator[tuple[int, bytes]]:
