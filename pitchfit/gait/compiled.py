@@ -9,6 +9,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 
+from pitchfit.gait.parameters import PARAMETERS
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -31,7 +33,7 @@ def cached(function: Function) -> Function:
         cast(Any, dispatcher).enable_caching()
         # numba watches only the function's own file, and would miss an edit to one that it calls.
         index = cast(Any, dispatcher)._cache._cache_file
-        index._source_stamp = (_digest(Path(function.__code__.co_filename)), _gait_digest())
+        index._source_stamp = (_digest(Path(function.__code__.co_filename)), gait_digest())
     return dispatcher
 
 
@@ -40,6 +42,8 @@ def _digest(path: Path) -> str:
 
 
 @cache
-def _gait_digest() -> str:
-    modules = ("controller", "kinematics", "parameters", "pendulum", "robot", "rotations", "swing")
-    return "".join(_digest(Path(__file__).with_name(f"{name}.py")) for name in modules)
+def gait_digest() -> str:
+    """Changes whenever the controller does."""
+    modules = ("controller", "kinematics", "pendulum", "robot", "rotations", "swing")
+    sources = "".join(_digest(Path(__file__).with_name(f"{name}.py")) for name in modules)
+    return hashlib.sha256((sources + " ".join(PARAMETERS)).encode()).hexdigest()

@@ -85,7 +85,7 @@ class AxisMap(Record):
         return self
 
     def command_for(self, wanted: float) -> float:
-        """Linear between the measured points, and with slope 1 beyond them. Zero stays zero."""
+        """Linear between the measured points, and with slope 1 beyond them. Zero is to stand."""
         if wanted == 0:
             return 0.0
         correction = np.subtract(self.commanded, self.achieved)
@@ -119,8 +119,22 @@ class WalkConfig(Record):
         return self.velocity_map.command_for(self.limits.clamp(wanted))
 
 
+class TuningRound(Record):
+    """How one round of tuning went."""
+
+    name: str
+    best: tuple[float, ...]
+    median: tuple[float, ...]
+    """The costs of each generation."""
+    improved: bool
+    start_score: dict[str, float]
+    winner_score: dict[str, float]
+    """Both on seeds that the search never saw."""
+
+
 class WalkFile(Document):
-    """`walk.json` and `tuned_walk.json`."""
+    """A walk by itself, with every round of tuning that led to it."""
 
     kind: Literal["walk"] = "walk"
     walk: WalkConfig
+    rounds: tuple[TuningRound, ...] = ()

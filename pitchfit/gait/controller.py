@@ -35,8 +35,8 @@ STANDING, SHIFTING, STEPPING = 0, 1, 2
 CROUCH_TIME, SETTLE_TIME, SHIFT_TIME = 0.5, 0.9, 0.08
 SIDE_ACCELERATION, TURN_ACCELERATION = 1.0, 4.0
 HEADING_GAIN, LARGEST_HEADING_ERROR = 1.5, 0.35
-FACING_TIME = 0.2
-LARGEST_TRIM = 0.5
+FACING_TIME, MEAN_TIME = 0.2, 0.25
+LARGEST_SPEED_ERROR, LARGEST_TRIM = 0.3, 0.5
 STANDING_GAIN, STANDING_DAMPING = 0.6, 0.08
 CAPTURE_MARGIN = 0.055
 """A standing robot steps when its capture point is this far from between its feet (m)."""
@@ -53,7 +53,7 @@ _SCALARS = (
 STATE = np.dtype(
     [("mode", np.int64), ("support", np.int64), ("com", float, 3), ("command", float, 3)]
     + [(name, float) for name in _SCALARS]
-    + [(name, float, 2) for name in ("trim", "mean_velocity", "velocity")]
+    + [(name, float, 2) for name in ("trim", "mean_velocity", "mean_command", "velocity")]
     + [("last_position", float, 3), ("last_tilt", float, 4), ("history", float, (LAG, 5))]
 )
 
@@ -139,7 +139,8 @@ def _sense(s: Any, p: Any, legs: Any, senses: Any) -> None:
     vx, vy = turn(moved[0] / s.cycle, moved[1] / s.cycle, -s.facing)
     s.velocity[0], s.velocity[1] = vx, vy
     for k in range(2):
-        s.mean_velocity[k] += (s.velocity[k] - s.mean_velocity[k]) * s.cycle / 0.25
+        s.mean_velocity[k] += (s.velocity[k] - s.mean_velocity[k]) * s.cycle / MEAN_TIME
+        s.mean_command[k] += (s.command[k] - s.mean_command[k]) * s.cycle / MEAN_TIME
     if s.mode == STANDING:
         return
     error = within(_wrapped(s.heading - s.facing), LARGEST_HEADING_ERROR)
@@ -218,7 +219,7 @@ def _stand(s: Any, p: Any, leg: Any) -> None:
     pushed = math.hypot(capture_x, capture_y / 1.5) > CAPTURE_MARGIN
     if s.age < SETTLE_TIME or (_is_told_to_stand(s) and not pushed):
         return
-    # The weight first goes off the foot on the side that it is to go, or is falling: that one steps.
+    # The foot on the side that it is to go, or is falling, pushes the weight off and steps first.
     toward = capture_y if pushed else s.command[1] + s.command[2]
     if toward * _side(s.support) < 0:
         _change_support(s)
@@ -256,7 +257,7 @@ def _step(s: Any, p: Any, legs: Any) -> None:
     if s.mode != STEPPING:
         return
     for k in range(2):
-        error = within(s.command[k] - s.mean_velocity[k], 0.3)
+        error = within(s.mean_command[k] - s.mean_velocity[k], LARGEST_SPEED_ERROR)
         s.trim[k] = within(s.trim[k] + p.speed_gain * error * s.cycle, LARGEST_TRIM)
     s_x = (p.stride_share * s.command[0] + s.trim[0]) * p.period
     s_y = (s.command[1] + s.trim[1]) * p.period
@@ -308,7 +309,7 @@ def _reach(
     angles: Any,
     iterations: int,
 ) -> None:
-    """Angles for `mass` (from the pivot; z from its usual height) over a foot at roll, pitch, yaw."""
+    """Angles for `mass` (from the pivot; z from its usual height) over `foot` (three angles)."""
     side = math.copysign(1.0, leg.offset[0, 1])
     ankle = (
         -mass[0] - p.pivot_ahead,

@@ -23,14 +23,14 @@ PARAMETERS = {
     "acceleration": Parameter(1.0, 0.5, 2.5, "m/s^2"),
     "braking": Parameter(1.0, 0.5, 2.5, "m/s^2"),
     # Posture.
-    "crouch": Parameter(0.07, 0.015, 0.18, "below straight legs, m"),
+    "crouch": Parameter(0.07, 0.015, 0.21, "below straight legs, m"),
     "lean": Parameter(0.05, -0.3, 0.5, "of the torso, forward, rad"),
     "bounce_sine": Parameter(0.0, -0.04, 0.04, "height added as sin(2 pi phase), m"),
     "bounce_cosine": Parameter(0.0, -0.04, 0.04, "height added as cos(2 pi phase), m"),
     "push_off": Parameter(0.0, -0.05, 0.08, "height added by the end of support, m"),
     "heel_strike": Parameter(0.0, -0.4, 0.4, "toe up at landing, rad"),
     "toe_off": Parameter(0.0, -0.2, 0.7, "heel up at lift-off, rad"),
-    "arm_swing": Parameter(1.6, -0.5, 3.0, "shoulder angle for each metre between the knees, rad"),
+    "arm_swing": Parameter(1.6, -0.5, 4.5, "shoulder angle for each metre between the knees, rad"),
     # The swing leg.
     "lift": Parameter(0.11, 0.01, 0.24, "of the foot, m"),
     "lift_peak": Parameter(0.4, 0.2, 0.75, "the phase of greatest lift"),

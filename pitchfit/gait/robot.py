@@ -112,13 +112,13 @@ def _bent(leg: np.void, knee: float) -> np.ndarray:
 
 
 def _lift_shapes(leg: np.void) -> np.ndarray:
-    from scipy.spatial.transform import Rotation
-
-    position, rotation, origins, axes = np.zeros(3), Rotation.identity(), [], []
+    """Columns of the inverse Jacobian, at a well bent knee."""
+    position, rotation, origins, axes = np.zeros(3), np.eye(3), [], []
     for offset, axis, angle in zip(leg["offset"], leg["axis"], _bent(leg, 1.3), strict=True):
-        position = position + rotation.apply(offset)
+        position = position + rotation @ offset
         origins.append(position)
-        axes.append(rotation.apply(axis))
-        rotation = rotation * Rotation.from_rotvec(axis * angle)
+        axes.append(rotation @ axis)
+        skew = np.cross(np.eye(3), axis)
+        rotation = rotation @ (np.eye(3) + np.sin(angle) * skew + (1 - np.cos(angle)) * skew @ skew)
     jacobian = np.hstack([np.cross(axes, position - np.array(origins)), axes]).T
     return np.linalg.inv(jacobian).T[[0, 2, 4]]

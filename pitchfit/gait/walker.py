@@ -34,6 +34,11 @@ class Walker:
         }
         for name, value in constants.items():
             self.state[name] = value
+        self._fresh = self.state.copy(), self.legs.copy()
+
+    def reset(self) -> None:
+        """Start again, as after being put down somewhere else."""
+        self.state[:], self.legs[:] = self._fresh
 
     @property
     def is_standing(self) -> bool:

@@ -6,19 +6,24 @@ from dataclasses import dataclass
 import numpy as np
 
 from pitchfit.gait.config import Schedule, WalkConfig
+from pitchfit.gait.episodes import Episode, Trace
 from pitchfit.gait.parameters import PARAMETERS
 from pitchfit.tuning.search import Score, Values
-from pitchfit.tuning.walk.episodes import Episode, Task, Trace
 from pitchfit.tuning.walk.rollout import roll_out
+from pitchfit.tuning.walk.tasks import Task
 
 AXIS_WEIGHTS = np.array([1.0, 1.0, 0.3])
-AVERAGING_SECONDS = 0.4
+AVERAGING_SECONDS, HELD_SECONDS, PLUNGE_SECONDS = 0.4, 1.6, 0.7
 FALL_COST, FALLEN_ERROR, WOBBLE_COST = 0.6, 1.0, 1.0
+
+
+def key(name: str, speed: float) -> str:
+    return f"{name}@{float(speed)}"
 
 
 def to_values(schedule: Schedule) -> Values:
     return {
-        f"{name}@{speed:g}": value
+        key(name, speed): value
         for name in PARAMETERS
         for speed, value in zip(schedule.speeds, schedule.column(name), strict=True)
     }
@@ -26,7 +31,7 @@ def to_values(schedule: Schedule) -> Values:
 
 def with_values(config: WalkConfig, values: Values) -> WalkConfig:
     speeds = config.schedule.speeds
-    table = {name: tuple(values[f"{name}@{speed:g}"] for speed in speeds) for name in PARAMETERS}
+    table = {name: tuple(values[key(name, speed)] for speed in speeds) for name in PARAMETERS}
     return config.model_copy(update={"schedule": Schedule(speeds=speeds, values=table)})
 
 
@@ -42,6 +47,10 @@ class WalkObjective:
         for index, (name, task) in enumerate(self.tasks.items()):
             episode = task.episode(config.limits, seed + index)
             trace = roll_out(config, episode)
+            if task.kind == "ramp":
+                score[f"{name}_speed"] = best_held_speed(trace)
+                score["cost"] -= task.weight / weights * score[f"{name}_speed"]
+                continue
             score["cost"] += task.weight / weights * cost(episode, trace)
             score["falls"] += trace.fell / len(self.tasks)
             score[f"{name}_falls"] = float(trace.fell)
@@ -49,6 +58,13 @@ class WalkObjective:
             if task.kind == "sprint" and trace.seconds >= end:
                 score[f"{name}_speed"] = float(trace.mean_velocity(end - task.seconds / 3, end)[0])
         return score
+
+
+def best_held_speed(trace: Trace) -> float:
+    """The best mean speed over `HELD_SECONDS`, not counting the plunge that ends in a fall."""
+    window, plunge = round(HELD_SECONDS / trace.cycle), round(PLUNGE_SECONDS / trace.cycle)
+    covered = np.cumsum(trace.velocities[: -plunge if trace.fell else None, 0])
+    return float(np.max(covered[window:] - covered[:-window], initial=0.0)) / window
 
 
 def cost(episode: Episode, trace: Trace) -> float:

@@ -1,6 +1,7 @@
 """Walking in this process, on the server's own model, with its rate, rounding and action delay."""
 
 import math
+import threading
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -10,10 +11,10 @@ import numpy as np
 
 from pitchfit.gait.compiled import cached
 from pitchfit.gait.config import WalkConfig
-from pitchfit.gait.controller import ANGLES, GYRO, control
+from pitchfit.gait.controller import ANGLES, GYRO
+from pitchfit.gait.episodes import FALLEN_HEIGHT, STAND, Episode, Trace
 from pitchfit.gait.walker import Walker
 from pitchfit.servers.rcsssmj.model import SUBSTEPS, load_model
-from pitchfit.tuning.walk.episodes import FALLEN_HEIGHT, Episode, Trace
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,13 @@ class Simulator:
     torso_sensors: np.ndarray
 
 
-@cache
 def simulator(robot: str) -> Simulator:
+    """One for each thread, since a Dask worker may run several rollouts at once."""
+    return _simulator(robot, threading.get_ident())
+
+
+@cache
+def _simulator(robot: str, thread: int) -> Simulator:
     model = load_model(robot)
     angle_sensors = model.sensor_type == mujoco.mjtSensor.mjSENS_JOINTPOS
     sensor_of = dict(
@@ -53,53 +59,40 @@ def roll_out(config: WalkConfig, episode: Episode, poses: list[np.ndarray] | Non
     data.qpos[:2], data.qpos[3:7] = (x, y), (math.cos(yaw / 2), 0, 0, math.sin(yaw / 2))
     mujoco.mj_forward(model, data)
     cycles = round(episode.seconds / config.cycle)
-    commands, pushes = np.zeros((cycles, 3)), np.zeros((cycles, 2))
-    for time, velocity in episode.commands:
-        commands[round(time / config.cycle) :] = config.command_for(velocity)
-    for time, *change in episode.pushes:
-        pushes[min(round(time / config.cycle), cycles - 1)] = change
-    senses = np.zeros((cycles, ANGLES + len(sim.wiring)))
-    gait = (walker.state, walker.legs, walker.joints, walker.schedule, walker.motors)
-    physics = (
-        data.sensordata,
-        data.qvel,
-        data.ctrl,
-        model.actuator_gainprm,
-        model.actuator_biasprm,
-    )
-    arguments = (*gait, *physics, sim.wiring, sim.torso_sensors, commands, pushes, senses)
-    lowest, step = FALLEN_HEIGHT * config.robot.standing_height, mujoco.mj_step
-    for index in range(cycles):
-        if not _cycle(index, lowest, *arguments):
-            return Trace(config.cycle, senses[: index + 1, :GYRO], fell=True)
-        step(model, data, SUBSTEPS)
+    commands = {round(time / config.cycle): velocity for time, velocity in episode.commands}
+    pushes = {round(time / config.cycle): change for time, *change in episode.pushes}
+    history = np.zeros((cycles, ANGLES + len(sim.wiring)))
+    physics = (data.sensordata, data.ctrl, model.actuator_gainprm, model.actuator_biasprm)
+    arguments = (walker.motors, *physics, sim.wiring, sim.torso_sensors)
+    lowest, velocity = FALLEN_HEIGHT * config.robot.standing_height, STAND
+    for index, senses in enumerate(history):
+        if _exchange(senses, *arguments) <= lowest:
+            return Trace(config.cycle, history[: index + 1, :GYRO], fell=True)
+        velocity = commands.get(index, velocity)
+        walker.step(senses, velocity)
+        if index in pushes:
+            data.qvel[:2] += pushes[index]
+        mujoco.mj_step(model, data, SUBSTEPS)
         if poses is not None:
             poses.append(data.qpos.copy())
-    return Trace(config.cycle, senses[:, :GYRO], fell=False)
+    return Trace(config.cycle, history[:, :GYRO], fell=False)
 
 
 @cached
-def _cycle(
-    index: int,
-    lowest: float,
-    state: Any,
-    legs: Any,
-    joints: Any,
-    schedule: Any,
+def _exchange(
+    senses: Any,
     motors: Any,
     sensors: Any,
-    qvel: Any,
     ctrl: Any,
     gain: Any,
     bias: Any,
     wiring: Any,
     torso_sensors: Any,
-    commands: Any,
-    pushes: Any,
-    history: Any,
-) -> bool:
-    """Apply the last cycle's answer, as the server does, and work out the next. False on a fall."""
-    senses = history[index]
+) -> float:
+    """As the server does: read the sensors, and apply the answer to the cycle before.
+
+    Returns the torso's height.
+    """
     hundredth_degree = math.radians(0.01)
     for k in range(ANGLES):
         unit = 0.001 if k < GYRO else hundredth_degree
@@ -110,7 +103,4 @@ def _cycle(
         ctrl[position], ctrl[velocity], ctrl[torque] = motors[i, 0], motors[i, 1], motors[i, 4]
         gain[position, 0], bias[position, 1] = motors[i, 2], -motors[i, 2]
         gain[velocity, 0], bias[velocity, 2] = motors[i, 3], -motors[i, 3]
-    qvel[0] += pushes[index, 0]
-    qvel[1] += pushes[index, 1]
-    control(state, legs, joints, schedule, senses, commands[index], motors)
-    return senses[2] > lowest
+    return senses[2]

@@ -9,11 +9,12 @@ from pydantic import AfterValidator, Field, NonNegativeFloat, model_validator
 
 from pitchfit.documents import Record, suggestion
 from pitchfit.errors import PitchfitError
-from pitchfit.gait.config import Limits, WalkConfig
+from pitchfit.gait.compiled import gait_digest
+from pitchfit.gait.config import Limits, Schedule, TuningRound, VelocityMap, WalkConfig
 from pitchfit.gait.parameters import PARAMETERS
 from pitchfit.tuning.search import Generation, Problem, Search, Tuned, tune
-from pitchfit.tuning.walk.episodes import Task
-from pitchfit.tuning.walk.objective import WalkObjective, to_values, with_values
+from pitchfit.tuning.walk.objective import WalkObjective, key, to_values, with_values
+from pitchfit.tuning.walk.tasks import Task
 from pitchfit.tuning.workers import Workers
 
 
@@ -25,30 +26,50 @@ def _check_bounds(bounds: dict[str, tuple[float, float]]) -> dict[str, tuple[flo
             raise ValueError(f"the bounds of {name} are {low} and {high}; give the lower first")
         if low <= 0 < PARAMETERS[name].low:
             raise ValueError(f"the bounds of {name} must be above 0")
+        if name == "lift_peak" and high >= 1:
+            raise ValueError("the bounds of lift_peak must be below 1")
     return bounds
 
 
+Name = Annotated[str, Field(pattern=r"^\w+$")]
 Bounds = Annotated[dict[str, tuple[float, float]], AfterValidator(_check_bounds)]
-"""A parameter that is left out has its own bounds; equal bounds fix it."""
 
 
 class Round(Record):
-    tasks: dict[Annotated[str, Field(pattern=r"^\w+$")], Task] = Field(min_length=1)
+    tasks: dict[Name, Task] = Field(min_length=1)
     search: Search = Search()
-    speeds: tuple[NonNegativeFloat, ...] | None = None
+    limits: Limits | None = None
+    """Give the gait these limits first."""
+    speeds: tuple[NonNegativeFloat, ...] | None = Field(None, min_length=1)
     """Tabulate the gait at these speeds first."""
     tuned_speeds: tuple[float, ...] | None = Field(None, min_length=1)
     """Tune the parameters at only these."""
-    limits: Limits | None = None
-    """Give the gait these limits first."""
+    start: dict[str, float] = {}
+    """Set these parameters first, at the speeds that are tuned."""
 
     @model_validator(mode="after")
-    def _speeds_rise(self) -> Self:
-        if self.speeds is not None and (
-            not self.speeds or list(self.speeds) != sorted({*self.speeds})
-        ):
+    def _is_sound(self) -> Self:
+        if self.speeds and list(self.speeds) != sorted(set(self.speeds)):
             raise ValueError("speeds must rise")
+        _check_bounds({name: (value, value) for name, value in self.start.items()})
         return self
+
+
+DEFAULT_TASKS = {
+    "sprint": Task(kind="sprint", seconds=14, stop_seconds=4, push=0.05),
+    "commands": Task(kind="commands", seconds=14, stop_seconds=2, push=0.05),
+    "pushes": Task(kind="sprint", speed=1.3, seconds=16, push=0.2),
+}
+
+
+class TuneSettings(Record):
+    """The `tune` section of params.yaml."""
+
+    bounds: Bounds = {}
+    """A parameter that is left out has its own bounds; equal bounds fix it."""
+    rounds: dict[Name, Round] = Field(
+        {"tune": Round(tasks=DEFAULT_TASKS, search=Search(sigma=0.03))}, min_length=1
+    )
 
 
 def tune_round(
@@ -59,11 +80,25 @@ def tune_round(
     checkpoint: Path | None = None,
     on_generation: Callable[[Generation], None] = lambda generation: None,
 ) -> tuple[WalkConfig, Tuned]:
+    """The tuned gait has no velocity map: one that was measured on another gait would mislead."""
     schedule = config.schedule.at(settings.speeds or config.schedule.speeds)
+    limits = settings.limits or config.limits
     config = config.model_copy(
-        update={"schedule": schedule, "limits": settings.limits or config.limits}
+        update={"schedule": schedule, "limits": limits, "velocity_map": VelocityMap()}
     )
-    if unknown := set(settings.tuned_speeds or ()) - set(schedule.speeds):
+    start, free = _space(schedule, settings, bounds)
+    tasks = {name: task.model_dump() for name, task in settings.tasks.items()}
+    identity = json.dumps([config.model_dump(), tasks, gait_digest()])
+    problem = Problem(WalkObjective(config, settings.tasks), start, free, identity, ("falls",))
+    tuned = tune(problem, settings.search, run, checkpoint, on_generation)
+    return with_values(config, tuned.values), tuned
+
+
+def _space(
+    schedule: Schedule, settings: Round, bounds: Mapping[str, tuple[float, float]]
+) -> tuple[dict[str, float], dict[str, tuple[float, float]]]:
+    tuned_speeds = settings.tuned_speeds or schedule.speeds
+    if unknown := set(tuned_speeds) - set(schedule.speeds):
         raise PitchfitError(
             f"tuned_speeds has {min(unknown):g}, but the gait is tabulated at "
             f"{', '.join(f'{speed:g}' for speed in schedule.speeds)}; add it to `speeds`"
@@ -71,14 +106,20 @@ def tune_round(
     start, free = to_values(schedule), {}
     for name, parameter in PARAMETERS.items():
         low, high = bounds.get(name, (parameter.low, parameter.high))
-        for speed in schedule.speeds:
-            key = f"{name}@{speed:g}"
-            start[key] = min(max(start[key], low), high)
-            if low < high and speed in (settings.tuned_speeds or schedule.speeds):
-                free[key] = (low, high)
-    identity = json.dumps(
-        [config.model_dump(), {k: t.model_dump() for k, t in settings.tasks.items()}]
+        for speed in tuned_speeds:
+            entry = key(name, speed)
+            start[entry] = min(max(settings.start.get(name, start[entry]), low), high)
+            if low < high:
+                free[entry] = (low, high)
+    return start, free
+
+
+def summarise(name: str, tuned: Tuned) -> TuningRound:
+    return TuningRound(
+        name=name,
+        best=tuple(round(generation.best, 4) for generation in tuned.history),
+        median=tuple(round(generation.median, 4) for generation in tuned.history),
+        improved=tuned.improved,
+        start_score=tuned.start_score,
+        winner_score=tuned.winner_score,
     )
-    problem = Problem(WalkObjective(config, settings.tasks), start, free, identity, ("falls",))
-    tuned = tune(problem, settings.search, run, checkpoint, on_generation)
-    return with_values(config, tuned.values), tuned

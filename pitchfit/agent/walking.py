@@ -1,0 +1,82 @@
+"""Walking on a server: at one velocity, or through the episodes of a plan."""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from pitchfit.agent.body import ADAPTERS, Body
+from pitchfit.errors import PitchfitError
+from pitchfit.gait.config import Velocity, WalkConfig
+from pitchfit.gait.controller import ANGLES, GYRO, ORIENTATION
+from pitchfit.gait.episodes import FALLEN_HEIGHT, STAND, Episode, Trace
+from pitchfit.gait.walker import Walker
+from pitchfit.servers.framing import Connection
+
+SILENCE_SECONDS = 30
+JUMP = 0.2
+"""A torso that moves further than this in a cycle has been put there (m)."""
+BEAM_CYCLES = 3
+
+
+@contextmanager
+def join(config: WalkConfig, host: str, port: int, team: str, unum: int) -> Iterator[Body]:
+    if config.server not in ADAPTERS:
+        raise PitchfitError(
+            f"the config is for a {config.robot.name} on {config.server}; "
+            f"the agent can join only {', '.join(ADAPTERS)}"
+        )
+    with Connection.open(host, port, SILENCE_SECONDS) as connection:
+        # Compiled before joining, because the server drops a player that is silent for 5 s.
+        upright = np.zeros(ANGLES + len(config.robot.joints))
+        upright[ORIENTATION] = 1
+        Walker(config).step(upright, STAND)
+        yield ADAPTERS[config.server](connection, config.robot, team, unum)
+
+
+def walk(
+    body: Body, config: WalkConfig, velocity: Velocity, warn: Callable[[str], None]
+) -> Iterator[np.ndarray]:
+    """Walk for ever, yielding the torso's pose after each cycle.
+
+    Moved by a trainer or the referee, it starts afresh. Fallen, it lies limp until then.
+    """
+    walker, last, fallen = Walker(config), None, False
+    while True:
+        senses = body.sense()
+        if last is not None and math.dist(senses[:3], last) > JUMP:
+            walker.reset()
+            fallen = False
+        last = senses[:3]
+        if not fallen and _has_fallen(senses, config):
+            fallen = True
+            warn("the robot has fallen; it cannot get up, and waits to be moved")
+        body.act(np.zeros_like(walker.motors) if fallen else walker.step(senses, velocity))
+        yield senses[:GYRO]
+
+
+def walk_episode(body: Body, config: WalkConfig, episode: Episode) -> Trace:
+    """Beam to the episode's start, and follow its commands to its end or to a fall."""
+    walker = Walker(config)
+    beam(body, *episode.start)
+    poses, started = [], 0.0
+    for index in range(round(episode.seconds / config.cycle)):
+        senses = body.sense()
+        body.act(walker.step(senses, episode.velocity_at(index, config.cycle)))
+        started = started if poses else body.time
+        poses.append(senses[:GYRO])
+        if _has_fallen(senses, config):
+            return Trace(config.cycle, np.array(poses), True, started)
+    return Trace(config.cycle, np.array(poses).reshape(-1, GYRO), False, started)
+
+
+def beam(body: Body, x: float, y: float, heading: float) -> None:
+    """The server allows this only before kick-off and after a goal, into the robot's own half."""
+    for _ in range(BEAM_CYCLES):
+        body.sense()
+        body.beam(x, y, heading)
+
+
+def _has_fallen(senses: np.ndarray, config: WalkConfig) -> bool:
+    return bool(senses[2] <= FALLEN_HEIGHT * config.robot.standing_height)

@@ -1,0 +1,125 @@
+"""`pitchfit tune`: tune a walk with CMA-ES."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pitchfit.cli.console import err, progress
+from pitchfit.errors import PitchfitError
+
+if TYPE_CHECKING:
+    from pitchfit.gait.config import WalkFile
+    from pitchfit.tuning.walk.rounds import TuneSettings
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(tune)
+
+
+def tune(
+    start: Annotated[
+        str,
+        typer.Argument(
+            help="A profile, for its tuned walk; T1 or K1, for an untuned one; "
+            "or a walk's file, an agent.json, or the gait.json of a log."
+        ),
+    ] = "rcsssmj-t1",
+    out: Annotated[Path, typer.Option(help="The tuned walk's file.")] = Path("tuned_walk.json"),
+    settings: Annotated[
+        Path | None,
+        typer.Option(
+            help="A YAML file with a `tune` section. By default, params.yaml if it is here."
+        ),
+    ] = None,
+    generations: Annotated[
+        int | None, typer.Option(min=0, help="For each round, in place of the settings' own.")
+    ] = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, max=1024, help="Local processes. By default, one a core.")
+    ] = None,
+    scheduler: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ADDRESS",
+            envvar="PITCHFIT_SCHEDULER",
+            help="Use this Dask scheduler's workers.",
+        ),
+    ] = None,
+) -> None:
+    """Tune a walk on the server's own model. Run it again after an interruption to resume."""
+    from pitchfit.pipeline.tracked_tuning import tune_walk
+    from pitchfit.tuning.workers import workers as start_workers
+
+    if workers and scheduler:
+        raise PitchfitError("give --workers or --scheduler (PITCHFIT_SCHEDULER), not both")
+    if out.is_dir():
+        raise PitchfitError(f"--out {out} is a folder; name a file, such as {out / 'walk.json'}")
+    walk, inputs = _start(start)
+    chosen = _settings(settings, generations)
+    checkpoints = out.with_name(f"{out.name}.checkpoints")
+    try:
+        with start_workers(workers, scheduler) as run, progress() as say:
+            result = tune_walk(
+                walk,
+                inputs,
+                chosen,
+                run,
+                out=out,
+                checkpoints=checkpoints,
+                experiment=f"{walk.walk.server}-{walk.walk.robot.name.lower()}",
+                say=say,
+            )
+    except KeyboardInterrupt:
+        err.print(f"stopped; the same command resumes from {checkpoints}")
+        raise typer.Exit(130) from None
+    for each in result.rounds[len(walk.rounds) :]:
+        before, after = each.start_score, each.winner_score
+        print(
+            f"{each.name}: on unseen seeds, cost {before['cost']:.3f} -> {after['cost']:.3f}, "
+            f"falls {before['falls']:.0%} -> {after['falls']:.0%}: "
+            + (
+                "the winner is kept"
+                if each.improved
+                else "not clearly better, so the start is kept"
+            )
+        )
+    print(f"wrote {out}")
+
+
+def _start(text: str) -> tuple["WalkFile", dict[str, str]]:
+    from pitchfit import files
+    from pitchfit.gait.config import WalkFile
+    from pitchfit.pipeline.stage import Profile
+    from pitchfit.servers.rcsssmj.model import BIPEDS
+    from pitchfit.tuning.walk.starts import load_start, untuned
+
+    committed = Profile(text).models / "tuned_walk.json"
+    for path in (Path(text), committed):
+        if path.is_file():
+            return load_start(path), {path.name: files.sha256(path)}
+    if text.upper() in BIPEDS:
+        return WalkFile(walk=untuned(text.upper())), {}
+    missing = f"{text} is not a file" + ("" if Path(text).suffix else f", nor is {committed}")
+    raise PitchfitError(
+        f"{missing}; give a profile, a robot ({' or '.join(BIPEDS)}) or a walk's file"
+    )
+
+
+def _settings(path: Path | None, generations: int | None) -> "TuneSettings":
+    from pitchfit.pipeline.stage import PARAMS, read_params, section
+    from pitchfit.tuning.walk.rounds import TuneSettings
+
+    if path and "tune" not in read_params(path):
+        raise PitchfitError(f"{path}: it has no `tune` section")
+    has_file = path or PARAMS.exists()
+    settings = section("tune", TuneSettings, path or PARAMS) if has_file else TuneSettings()
+    if generations is None:
+        return settings
+    rounds = {
+        name: each.model_copy(
+            update={"search": each.search.model_copy(update={"generations": generations})}
+        )
+        for name, each in settings.rounds.items()
+    }
+    return settings.model_copy(update={"rounds": rounds})

@@ -1,0 +1,37 @@
+"""Stage: refine a profile's committed walk, and keep the result only if it is better."""
+
+import os
+import shutil
+import sys
+
+from pitchfit import files
+from pitchfit.pipeline.stage import Profile, run, section
+from pitchfit.pipeline.tracked_tuning import tune_walk
+from pitchfit.pipeline.tracking import store_folder
+from pitchfit.tuning.walk.rounds import TuneSettings
+from pitchfit.tuning.walk.starts import load_start
+from pitchfit.tuning.workers import workers
+
+
+def stage(profile: Profile) -> None:
+    settings = section("tune", TuneSettings)
+    start = profile.models / "tuned_walk.json"
+    # Not among the stage's outputs, which DVC deletes; and apart for experiments that run at once.
+    owner = os.environ.get("DVC_EXP_NAME", "workspace")
+    checkpoints = store_folder() / "checkpoints" / owner / f"{profile.name}-walk"
+    with workers(scheduler=os.environ.get("PITCHFIT_SCHEDULER")) as pool:
+        tune_walk(
+            load_start(start),
+            {start.name: files.sha256(start)},
+            settings,
+            pool,
+            out=profile.models / "refined_walk.json",
+            checkpoints=checkpoints,
+            experiment=profile.name,
+            say=lambda line: print(line, file=sys.stderr),
+        )
+    shutil.rmtree(checkpoints, ignore_errors=True)
+
+
+if __name__ == "__main__":
+    run(stage)

@@ -1,0 +1,189 @@
+"""The report's section on the tuned walk."""
+
+import io
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from PIL import Image, ImageDraw
+
+from pitchfit.report.parts import (
+    ACTUAL,
+    FITTED,
+    MUTED,
+    PALETTE,
+    Block,
+    Notice,
+    Picture,
+    Section,
+    Table,
+    new_figure,
+    picture,
+)
+from pitchfit.tuning.walk.gallery import Animation, Path
+from pitchfit.tuning.walk.validation import WalkReport
+
+PIXELS_PER_METRE, WIDTH, HEIGHT, OVERSAMPLING = 220, 480, 300, 2
+SIDE_COLOURS = {"left": FITTED, "right": PALETTE[0], "middle": ACTUAL}
+
+
+def walk_section(report: WalkReport) -> Section:
+    blocks: list[Block] = [
+        f"The {report.walk.robot.name} walked on {report.walk.server} through `pitchfit agent`, "
+        "from starts that tuning never saw. Pushes, paths and the animation were run in process, "
+        "on the server's own model."
+    ]
+    if falls := sum(
+        value or 0 for name, value in report.metrics.items() if name.endswith("_falls")
+    ):
+        blocks.append(Notice(f"It fell in {falls:g} of these runs."))
+    blocks += [_figures(report), _animation(report.animation), _velocities(report), _paths(report)]
+    if any(each.best for each in report.rounds):
+        blocks += [_tuning_curve(report), _rounds(report)]
+    return Section("The tuned walk", blocks)
+
+
+def _figures(report: WalkReport) -> Table:
+    def shown(name: str, form: str) -> str:
+        value = report.metrics.get(f"walk_{name}")
+        return "not measured" if value is None else form.format(value)
+
+    def falls(name: str) -> str:
+        return f"{shown(f'{name}_falls', '{:g}')} of {shown(f'{name}_runs', '{:g}')}"
+
+    rows = [
+        ["Top speed, held for 24 s", shown("top_speed", "{:.2f} m/s")],
+        ["Speed in the fifth second", shown("speed_by_5_s", "{:.2f} m/s")],
+        ["Falls in sprints, with the stop", falls("sprint")],
+        ["Falls with a random command every 2 s", falls("command")],
+        ["Falls when pushed", falls("push")],
+        ["Falls while holding commands", falls("tracking")],
+        *(
+            [f"Largest error of a {name} command", shown(f"{name}_error", "{:.1%}")]
+            for name in ("forward", "backward", "sideways", "turn")
+        ),
+        ["Speed when told to stand", shown("standing_speed", "{:.3f} m/s")],
+    ]
+    return Table(["", "Worst run"], rows)
+
+
+def _velocities(report: WalkReport) -> Picture:
+    figure = new_figure(3.0)
+    sprint, *panels = figure.subplots(1, 4)
+    sprint.plot(
+        0.25 + 0.5 * np.arange(len(report.sprint_speeds)), report.sprint_speeds, color=ACTUAL
+    )
+    sprint.set(title="A sprint and its stop", xlabel="time, s", ylabel="speed, m/s")
+    maps = report.walk.velocity_map
+    named = [
+        ("Forward, m/s", maps.forward),
+        ("Sideways, m/s", maps.sideways),
+        ("Turn, rad/s", maps.turn),
+    ]
+    for axis, (axes, (title, measured)) in enumerate(zip(panels, named, strict=True)):
+        axes.axline((0, 0), slope=1, color=MUTED, linewidth=0.8)
+        axes.plot(
+            measured.commanded,
+            measured.achieved,
+            "s",
+            color=PALETTE[0],
+            mfc="none",
+            label="gait alone",
+        )
+        held = [each for each in report.held if each.asked[axis]]
+        asked, achieved = (
+            [each.asked[axis] for each in held],
+            [each.achieved[axis] for each in held],
+        )
+        axes.plot(asked, achieved, "o", color=FITTED, markersize=4, label="through the map")
+        axes.set(title=title, xlabel="commanded", ylabel="achieved" if axis == 0 else "")
+    panels[0].legend(frameon=False, fontsize="small", handletextpad=0, borderaxespad=0)
+    caption = (
+        "Commanded against achieved velocity. The squares were identified from the server's log, "
+        "and make the map; the dots are other commands, given through it."
+    )
+    return picture(figure, "walk_velocities", caption)
+
+
+def _paths(report: WalkReport) -> Picture:
+    figure = new_figure()
+    parallel, turning = figure.subplots(1, 2)
+    _draw_paths(parallel, "Parallel walks", report.parallel, "{0:.2f}, {1:.2f} m/s")
+    _draw_paths(turning, "Turning walks", report.turning, "{2:.1f} rad/s")
+    return picture(figure, "walk_paths", "The torso from above, setting off from rest along x.")
+
+
+def _draw_paths(axes: Axes, title: str, paths: Sequence[Path], label: str) -> None:
+    for path, colour in zip(paths, PALETTE, strict=False):
+        axes.plot(*np.transpose(path.points), color=colour, label=label.format(*path.asked))
+    axes.set(title=title, xlabel="x, m", ylabel="y, m", aspect="equal")
+    axes.legend(frameon=False, fontsize="small", loc="center left", bbox_to_anchor=(1, 0.5))
+
+
+def _tuning_curve(report: WalkReport) -> Picture:
+    figure = new_figure(3.2)
+    axes = figure.subplots()
+    done = 0
+    for number, each in enumerate((each for each in report.rounds if each.best), start=1):
+        generations = done + 1 + np.arange(len(each.best))
+        style = ".-" if len(each.best) < 5 else "-"
+        axes.plot(generations, each.median, style, color=MUTED, linewidth=0.8)
+        axes.plot(generations, each.best, style, color=FITTED, linewidth=1.2)
+        axes.axvline(done + 0.5, color=MUTED, linewidth=0.5, linestyle=":")
+        axes.text(done + 1, 1, str(number), transform=axes.get_xaxis_transform(), va="bottom")
+        done += len(each.best)
+    axes.legend(axes.lines[:2], ["median candidate", "best candidate"], frameon=False)
+    axes.set(xlabel="generation", ylabel="cost")
+    caption = (
+        "The tuning curve, with each round's number. Rounds have different tasks and each "
+        "generation has new seeds, so compare trends within a round."
+    )
+    return picture(figure, "walk_tuning", caption)
+
+
+def _rounds(report: WalkReport) -> Table:
+    rows = [
+        [
+            f"{number}. {each.name}",
+            str(len(each.best)),
+            f"{each.start_score['cost']:.3f}",
+            f"{each.winner_score['cost']:.3f}",
+            "the winner" if each.improved else "the start",
+        ]
+        for number, each in enumerate((each for each in report.rounds if each.best), start=1)
+    ]
+    header = ["Round", "Generations", "Start's cost", "Winner's cost", "Kept"]
+    return Table(header, rows, "Each round, on seeds that its search never saw", folded=True)
+
+
+def _animation(animation: Animation) -> Picture:
+    scale, width, height = (OVERSAMPLING * size for size in (PIXELS_PER_METRE, WIDTH, HEIGHT))
+    ground = height - 0.12 * scale
+    frames = np.array(animation.frames) / 1000
+    camera = np.linspace(frames[0, 0, 0], frames[-1, 0, 0], len(frames))
+    images = []
+    for points, centre in zip(frames, camera, strict=True):
+        image = Image.new("RGB", (width, height), "white")
+        draw = ImageDraw.Draw(image)
+        draw.line([(0, ground), (width, ground)], MUTED, 2)
+        for mark in np.arange(np.floor(centre) - 2, centre + 2, 0.5):
+            across = width / 2 + (mark - centre) * scale
+            draw.line([(across, ground), (across - 12, ground + 24)], MUTED, 2)
+        pixels = [(width / 2 + (x - centre) * scale, ground - z * scale) for x, _, z in points]
+        first = 0
+        for side, count in animation.chains:
+            line, first = pixels[first : first + count], first + count
+            draw.line(line, SIDE_COLOURS[side], 10, joint="curve")
+            if side == "middle":
+                (x, y), radius = line[-1], 0.07 * scale
+                draw.ellipse((x - radius, y - radius, x + radius, y + radius), SIDE_COLOURS[side])
+        images.append(image.reduce(OVERSAMPLING).quantize(16, Image.Quantize.FASTOCTREE))
+    content = io.BytesIO()
+    duration = round(2000 * animation.interval)
+    images[0].save(
+        content, "GIF", save_all=True, append_images=images[1:], duration=duration, loop=0
+    )
+    caption = (
+        f"Asked for {animation.speed:.2f} m/s, shown at half speed. The marks are 0.5 m apart."
+    )
+    return Picture("walk.gif", content.getvalue(), caption)

@@ -1,0 +1,102 @@
+"""The tasks that a walk is tuned and judged on."""
+
+import math
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+from pydantic import Field, NonNegativeFloat, PositiveFloat
+
+from pitchfit.documents import Record
+from pitchfit.gait.config import Limits, Velocity, WalkConfig
+from pitchfit.gait.controller import SETTLE_TIME, SIDE_ACCELERATION, TURN_ACCELERATION
+from pitchfit.gait.episodes import STAND, Episode
+
+
+class Task(Record):
+    """A family of episodes, one for each seed."""
+
+    kind: Literal["sprint", "commands", "ramp"]
+    """`sprint`: hold one forward speed. `commands`: a new velocity every `interval`.
+
+    `ramp`: speed up from half speed. Only the best speed held counts, and a fall costs nothing
+    more, which finds fast gaits that the other two would be too wary to try.
+    """
+    seconds: PositiveFloat = Field(le=600)
+    speed: PositiveFloat | None = None
+    """The sprint's speed, or the fastest forward command; the gait's limit if left out."""
+    stop_seconds: NonNegativeFloat = 0.0
+    """Added at the end, with the command to stand."""
+    interval: float = Field(2.0, ge=0.1)
+    stand_share: float = Field(0.2, ge=0, le=1)
+    """The share of commands that are to stand."""
+    push: NonNegativeFloat = 0.0
+    """The standard deviation of a push, along x and y, in m/s."""
+    push_interval: float = Field(1.5, ge=0.1)
+    weight: PositiveFloat = 1.0
+
+    def episode(self, limits: Limits, seed: int) -> Episode:
+        random = np.random.default_rng(seed)
+        top = min(self.speed or limits.forward, limits.forward)
+        wait = round(random.uniform(0.9, 1.2), 2)
+        commands: list[tuple[float, Velocity]] = [(wait, (top, 0.0, 0.0))]
+        if self.kind == "commands":
+            low, high = (
+                (-limits.backward, -limits.sideways, -limits.turn),
+                (top, limits.sideways, limits.turn),
+            )
+            commands = []
+            for time in np.arange(0, self.seconds, self.interval):
+                forward, side, turn = random.uniform(low, high).tolist()
+                stands = random.random() < self.stand_share
+                commands.append(
+                    (wait + time, STAND if stands else limits.clamp((forward, side, turn)))
+                )
+        if self.kind == "ramp":
+            shares = np.linspace(0, 1, 20, endpoint=False).tolist()
+            commands = [(wait + self.seconds * s, (top * (1 + s) / 2, 0.0, 0.0)) for s in shares]
+        if self.stop_seconds:
+            commands.append((wait + self.seconds, STAND))
+        times = np.arange(self.push_interval, self.seconds, self.push_interval) if self.push else []
+        pushes = tuple((wait + time, *random.normal(0, self.push, 2)) for time in times)
+        # Facing away from the centre line, where the ball and the goals are.
+        heading = random.uniform(-math.pi, math.pi)
+        start = (random.uniform(-40, -10), math.copysign(30, heading), heading)
+        seconds = wait + self.seconds + self.stop_seconds
+        return Episode(seconds=seconds, commands=tuple(commands), start=start, pushes=pushes)
+
+
+class Stretch(NamedTuple):
+    """The time for which a velocity is held, once the gait has had time to reach it."""
+
+    velocity: Velocity
+    start: float
+    end: float
+
+    @property
+    def axis(self) -> int:
+        return int(np.argmax(np.abs(self.velocity)))
+
+
+def along(axis: int, value: float) -> Velocity:
+    return (value if axis == 0 else 0.0, value if axis == 1 else 0.0, value if axis == 2 else 0.0)
+
+
+def held_in_turn(
+    config: WalkConfig,
+    velocities: Sequence[Velocity],
+    hold_seconds: float,
+    settle_seconds: float = 0.5,
+    start: tuple[float, float, float] = (-40.0, 20.0, 0.3),
+) -> tuple[Episode, list[Stretch]]:
+    """One episode that holds each velocity in turn."""
+    slowest = min(*config.schedule.column("acceleration"), *config.schedule.column("braking"))
+    rates = np.array([slowest, SIDE_ACCELERATION, TURN_ACCELERATION])
+    commands, stretches, time, before = [], [], SETTLE_TIME, STAND
+    for velocity in velocities:
+        commands.append((time, velocity))
+        change = float(np.max(np.abs(np.subtract(velocity, before)) / rates))
+        steady = round(time + change + settle_seconds, 2)
+        time, before = steady + hold_seconds, velocity
+        stretches.append(Stretch(velocity, steady, time))
+    return Episode(seconds=time + 0.1, commands=tuple(commands), start=start), stretches
