@@ -5,8 +5,20 @@ from typing import NamedTuple
 import numpy as np
 
 from pitchfit.logs.limits import NESTING
+from pitchfit.logs.scene import poses, text
 from pitchfit.logs.scene.poses import compose, parse_pose, parse_position, write_pose
-from pitchfit.logs.scene.text import CLOSE, NEWLINE, OPEN, SPACE, at, find, lean, number, starts
+from pitchfit.logs.scene.text import (
+    CLOSE,
+    NEWLINE,
+    OPEN,
+    SPACE,
+    at,
+    cached_with,
+    find,
+    lean,
+    number,
+    starts,
+)
 from pitchfit.logs.scene.text import word as _word
 
 # Why `scan` returned.
@@ -164,7 +176,7 @@ def _write_robot(scene: Scene, robot: int, row: np.ndarray) -> None:
             row[ROW_POSE + 11 + 3 * side + axis] = world[foot, 9 + axis] if foot else np.nan
 
 
-@lean
+@cached_with(poses, text)
 def scan(
     data: np.ndarray,
     start: int,
