@@ -192,7 +192,7 @@ def _times(source: Source, poses: list[Pose], fps: float | None) -> Array:
         if not fps:
             source.assumptions.append("the poses have no Time, and come at 5 Hz; else pass --fps")
     if not len(known):
-        return index * interval
+        return index.astype(float) * interval
     beyond = index - np.clip(index, known[0], known[-1])
     return np.interp(index, known, times[known]) + beyond * interval
 

@@ -1,12 +1,16 @@
 """`usarsim.json`: the ball's drag, its kicks' speeds, and the ini section that suits them."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Literal
 
+from pitchfit.ball.episodes import find_episodes
+from pitchfit.ball.measure import measure
+from pitchfit.ball.settings import BallSettings
 from pitchfit.documents import Document, Estimate, Provenance, parse
 from pitchfit.errors import PitchfitError
 from pitchfit.logs import Log
-from pitchfit.usarsim.ini import BallSection
+from pitchfit.usarsim.ini import BallSection, write_section
 from pitchfit.usarsim.kicks import find_kicks, launch_speeds
 from pitchfit.usarsim.timers import TimerSettings, best_timers
 
@@ -26,21 +30,36 @@ class Calibration(Document):
     before: BallSection
     section: BallSection
 
+    def measurements(self) -> dict[str, Estimate]:
+        """By a name that holds the unit."""
+        speeds = {f"Speed {setting}, m/s": speed for setting, speed in self.kick_speeds.items()}
+        return {"drag, 1/s": self.drag, **speeds}
+
+    def export_ini(self, path: Path, base: Path | None = None) -> None:
+        """The user's file with only the timers and tolerance changed, or else the whole section."""
+        keys = TUNED_KEYS if base or path.exists() else BallSection.model_fields
+        write_section(path, {key: getattr(self.section, key) for key in keys}, base)
+
 
 def calibrate(
     logs: Sequence[Log],
-    drag: Estimate,
     before: BallSection,
     units_per_metre: float,
     settings: TimerSettings,
+    ball: BallSettings | None = None,
 ) -> Calibration:
-    """`drag` is the fitted ball's `alpha_rolling`, and `before` the server's section so far."""
-    check_captures(logs)
-    if drag.value is None or drag.low is None or drag.low <= 0:
-        raise PitchfitError(
-            "the captures do not show how the ball slows; record more kicks with `pitchfit record`"
-        )
+    """`before` is the server's section so far. The drag is `ball.json`'s `alpha_rolling`."""
     before.rule(units_per_metre)
+    for log in logs:
+        if log.server != "usarsim":
+            raise PitchfitError(f"{log.name}: not a USARSim capture; `pitchfit fit` reads this one")
+    episodes = [e for log in logs for e in find_episodes(log, ball or BallSettings()).episodes]
+    drag = measure(episodes)["alpha_rolling"]
+    if drag.low is None or drag.low <= 0:
+        raise PitchfitError(
+            f"{', '.join(log.name for log in logs)}: no roll shows how the ball slows; "
+            "record kicks with `pitchfit record --port PORT`"
+        )
     timers = best_timers(drag.low, units_per_metre, settings)
     return Calibration(
         provenance=Provenance(
@@ -54,9 +73,3 @@ def calibrate(
         before=before,
         section=parse(BallSection, {**dict(before), **timers}, "the calibrated section"),
     )
-
-
-def check_captures(logs: Sequence[Log]) -> None:
-    for log in logs:
-        if log.server != "usarsim":
-            raise PitchfitError(f"{log.name}: not a USARSim capture; `pitchfit fit` reads this one")

@@ -76,6 +76,12 @@ def read_section(path: Path) -> BallSection:
     return BallSection(**values)
 
 
+def absent_keys(path: Path) -> list[str]:
+    """Those that the file leaves to their defaults."""
+    present = {key for _, key, _ in _IniFile.read(path).entries()}
+    return [key for key in BallSection.model_fields if key not in present]
+
+
 def write_section(path: Path, changes: Mapping[str, Any], base: Path | None = None) -> None:
     """Write `base` (or else `path` itself, if it exists) to `path`, with `changes` made.
 

@@ -16,8 +16,8 @@ from pitchfit.logs.gamebots import kick_settings
 ROUNDING = 0.01
 """Of a pose's coordinate, in metres."""
 _MOVED = 1.5 * ROUNDING
-# Only the start of a roll is used, where a drag that is not quite viscous does least harm.
-_EARLY_SHARE, _FEWEST_POSES = 0.3, 3
+_NOISE = ROUNDING / np.sqrt(12)
+_FEWEST_POSES = 3
 
 
 @dataclass(frozen=True)
@@ -28,14 +28,15 @@ class Kick:
     t: Array
     distance: Array
 
-    def launch_speed(self, drag: float) -> float:
-        """Fits s = A - B exp(-drag t). The speed is drag (A - s), so it is drag A at s = 0.
+    def fit(self, drag: float) -> tuple[float, Array]:
+        """The launch speed and the residuals of s = A - B exp(-drag t) over the roll's first half.
 
-        That needs no knowledge of when, between two poses, the kick landed.
+        The speed is drag (A - s), so it is drag A at s = 0, whenever between two poses that was.
         """
-        early = max(int(np.sum(self.distance < _EARLY_SHARE * self.distance[-1])), _FEWEST_POSES)
+        early = max(int(np.sum(self.distance < self.distance[-1] / 2)), _FEWEST_POSES)
         basis = np.column_stack([np.ones(early), np.exp(-drag * (self.t[:early] - self.t[0]))])
-        return drag * float(np.linalg.lstsq(basis, self.distance[:early])[0][0])
+        terms = np.linalg.lstsq(basis, self.distance[:early])[0]
+        return drag * float(terms[0]), self.distance[:early] - basis @ terms
 
 
 def find_kicks(logs: Sequence[Log]) -> list[Kick]:
@@ -64,7 +65,6 @@ def _rolls_on(previous: Array | None, places: Array) -> bool:
 
 def launch_speeds(kicks: Sequence[Kick], drag: Estimate) -> dict[str, Estimate]:
     """By setting, in m/s. An interval holds the kicks' scatter and the drag's own interval."""
-    assert drag.value and drag.low and drag.high
     by_setting: dict[float, list[Kick]] = defaultdict(list, {1: [], 2: [], 3: []})
     for kick in kicks:
         by_setting[kick.setting].append(kick)
@@ -74,11 +74,28 @@ def launch_speeds(kicks: Sequence[Kick], drag: Estimate) -> dict[str, Estimate]:
             reason = f"no kick of a still ball has Speed {setting:g}; `pitchfit record` makes them"
             speeds[spell(setting)] = Estimate(reason=reason)
             continue
-        errors = np.array([ROUNDING / np.sqrt(12) / (k.t[2] - k.t[0]) for k in group])
+        errors = np.array([_NOISE / (k.t[2] - k.t[0]) for k in group])
         low, middle, high = (
-            pooled(np.array([k.launch_speed(a) for k in group]), errors, np.arange(len(group)), 0.5)
-            for a in (drag.low, drag.value, drag.high)
+            pooled(np.array([k.fit(a)[0] for k in group]), errors, np.arange(len(group)), 0.5)
+            for a in _early_drag(group, drag)
         )
         ends = [end for each in (low, middle, high) for end in (each.low, each.high) if end]
         speeds[spell(setting)] = middle.model_copy(update={"low": min(ends), "high": max(ends)})
     return speeds
+
+
+def _early_drag(kicks: Sequence[Kick], drag: Estimate) -> tuple[float, float, float]:
+    """Low, best and high: the ball's drag, unless these kicks clearly begin with another.
+
+    They do where the ball also has constant friction, which weighs less at speed.
+    """
+    assert drag.value and drag.low and drag.high
+    drags = drag.value * 1.02 ** np.arange(-100, 101)
+    residuals = np.array([np.concatenate([kick.fit(each)[1] for kick in kicks]) for each in drags])
+    squares = (residuals**2).sum(axis=1)
+    freedom = max(residuals.shape[1] - 2 * len(kicks) - 1, 1)
+    excess = (squares - squares.min()) / max(_NOISE**2, squares.min() / freedom)
+    if excess[len(drags) // 2] < 4**2:
+        return drag.low, drag.value, drag.high
+    likely = drags[excess < 2**2]
+    return likely[0] / 1.02, drags[squares.argmin()], likely[-1] * 1.02

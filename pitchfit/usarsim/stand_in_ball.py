@@ -47,7 +47,9 @@ class StandInBall:
               </worldbody>
             </mujoco>""")
         inertia = 0.4 * MASS * RADIUS**2
-        self._model.dof_damping[:] = settings.drag * np.repeat([MASS, inertia], 3)
+        # MuJoCo divides the speed by 1 + step * rate, and this rate makes that exp(drag * step).
+        rate = math.expm1(settings.drag * PHYSICS_STEP) / PHYSICS_STEP
+        self._model.dof_damping[:] = rate * np.repeat([MASS, inertia], 3)
         self._data = mujoco.MjData(self._model)
         self._ticks = 0
         self.place(position)

@@ -1,13 +1,15 @@
-"""Reposition settings tried on the stand-in's exact state, with kicks that no fit has seen."""
+"""A calibration held against the stand-in's hidden settings, and tried on its exact state."""
 
 import math
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
-from pitchfit.documents import Record
+from pitchfit.documents import Document, Provenance, Record
 from pitchfit.gamebots import Vector
 from pitchfit.recording.reposition import RepositionRule, RepositionTimers
+from pitchfit.usarsim.calibration import Calibration
 from pitchfit.usarsim.ini import BallSection
 from pitchfit.usarsim.stand_in_ball import RADIUS, TICK, StandInBall, StandInSettings
 
@@ -22,6 +24,39 @@ class Verdict(Record):
     most_travel_left: float
     mean_wait: float
     """Seconds from coming within the rest distance to being repositioned."""
+
+
+class Trial(Document):
+    kind: Literal["usarsim-trial"] = "usarsim-trial"
+    truth: StandInSettings
+    drag_error: float
+    """As a share of the truth, like the next."""
+    kick_speed_error: float | None
+    """The worst of the three; None if one was not measured."""
+    before: Verdict
+    calibrated: Verdict
+
+
+def try_calibration(
+    calibration: Calibration, truth: StandInSettings, kicks: int, seed: int
+) -> Trial:
+    rolls = fresh_rolls(truth, kicks, seed)
+    before, calibrated = (
+        judge(section.rule(truth.units_per_metre), rolls, calibration.rest_distance)
+        for section in (calibration.before, calibration.section)
+    )
+    speeds = [calibration.kick_speeds[setting].value for setting in "123"]
+    errors = [abs(v / true - 1) for v, true in zip(speeds, truth.kick_speeds, strict=True) if v]
+    return Trial(
+        provenance=Provenance(
+            inputs=calibration.provenance.inputs, parameters={"kicks": kicks, "seed": seed}
+        ),
+        truth=truth,
+        drag_error=abs((calibration.drag.value or 0) / truth.drag - 1),
+        kick_speed_error=max(errors) if len(errors) == 3 else None,
+        before=before,
+        calibrated=calibrated,
+    )
 
 
 @dataclass(frozen=True)

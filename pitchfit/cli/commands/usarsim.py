@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pitchfit import gamebots
+from pitchfit import files, gamebots
 from pitchfit.cli.console import err, warn
+from pitchfit.cli.reading import LogPaths, Reader, with_reader
 from pitchfit.errors import PitchfitError
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ ZDown = Annotated[bool, typer.Option("--z-down/--z-up", help="Which way z points
 
 def register(app: typer.Typer) -> None:
     group = typer.Typer(no_args_is_help=True, help="Control and calibrate USARSim's soccer ball.")
-    for command in (ball, ini, serve):
+    for command in (ball, ini, calibrate, serve):
         group.command()(command)
     app.add_typer(group, name="usarsim")
 
@@ -95,15 +96,70 @@ def ini(
     units_per_metre: Scale = 250,
 ) -> None:
     """Print the ball's auto-reposition settings, or change some and leave every other byte."""
-    from pitchfit.usarsim.ini import BallSection, parse_assignment, read_section, write_section
+    from pitchfit.usarsim.ini import (
+        BallSection,
+        absent_keys,
+        parse_assignment,
+        read_section,
+        write_section,
+    )
 
     BallSection().rule(units_per_metre)  # A bad scale must stop us before the file changes.
     if assignments:
         write_section(path, dict(map(parse_assignment, assignments)))
     section = read_section(path)
+    if absent := absent_keys(path):
+        err.print(f"{path} does not set {', '.join(absent)}, so the manual's defaults are shown")
     still_speed = section.rule(units_per_metre).still_speed
     print(section.text(), end="")
     print(f"; still below Vt = {still_speed * units_per_metre:.4g} uu/s = {still_speed:.4g} m/s")
+
+
+@with_reader
+def calibrate(
+    paths: LogPaths,
+    reader: Reader,
+    out: Annotated[Path, typer.Option(help="For usarsim.json, USARBot.ini and report.html.")],
+    ini: Ini = None,
+    units_per_metre: Scale = 250,
+    rest_distance: Annotated[
+        float, typer.Option(help="A ball with more metres than this to go is still rolling.")
+    ] = 0.01,
+    shortest_wait: Annotated[
+        float, typer.Option(help="Seconds that a placed ball must stay, to be kicked.")
+    ] = 0.5,
+    whole_numbers: Annotated[
+        bool, typer.Option("--whole-numbers", help="Write no decimals into the ini file.")
+    ] = False,
+) -> None:
+    """Measure the drag and each Speed's launch speed, and set the reposition timers to suit."""
+    from pitchfit.documents import parse
+    from pitchfit.report.page import render
+    from pitchfit.report.usarsim import describe, usarsim_section
+    from pitchfit.usarsim import calibration
+    from pitchfit.usarsim.ini import BallSection, read_section
+    from pitchfit.usarsim.timers import TimerSettings
+
+    options = {
+        "rest_distance": rest_distance,
+        "shortest_wait": shortest_wait,
+        "whole_numbers": whole_numbers,
+    }
+    settings = parse(TimerSettings, options, "the options")
+    exported = out / "USARBot.ini"
+    base = ini or (exported if exported.exists() else None)
+    before = read_section(base) if base else BallSection()
+    logs = reader.read(paths)
+    found = calibration.calibrate(logs, before, units_per_metre, settings)
+    found.save(out / "usarsim.json")
+    found.export_ini(exported, base)
+    page = render("USARSim calibration", [usarsim_section(found, logs)])
+    files.write_text(out / "report.html", page)
+    if not before.enableReposition:
+        warn(f"{exported} has enableReposition=False, so its timers do nothing")
+    for name, estimate in found.measurements().items():
+        print(f"; {name}: {describe(estimate)}")
+    print(found.section.text(), end="")
 
 
 def serve(
