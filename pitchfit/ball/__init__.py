@@ -1,0 +1,1 @@
+"""The ball: episodes, a ladder of models, fitting, prediction and tracking."""

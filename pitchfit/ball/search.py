@@ -1,0 +1,126 @@
+"""Fit one model: a global search on short predictions, then least squares on long ones."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import differential_evolution
+
+from pitchfit.ball.cases import Cases, cases_of
+from pitchfit.ball.config import BallConfig
+from pitchfit.ball.episode import Episode
+from pitchfit.ball.groundwork import Groundwork
+from pitchfit.ball.least_squares import least_squares
+from pitchfit.ball.models import MODELS
+from pitchfit.ball.models.base import Model
+from pitchfit.ball.objective import Objective
+from pitchfit.ball.space import Space
+from pitchfit.ball.spin_learning import learn_spin
+from pitchfit.ball.state import Array
+
+_SHORT = (0.1, 0.25, 0.45, 0.7, 1.0)
+_LONG = (0.2, 0.5, 1.0, 2.0, np.inf)
+
+
+def fit_model(model: Model, episodes: Sequence[Episode], known: Groundwork, seed: int) -> BallConfig:
+    cases = cases_of(episodes, known.framing, _SHORT, starts=8)
+    rough = _search(Space.of(model, known.ranges), _clear_of_contacts(cases), known, seed)
+    return refine(rough, episodes, known).config
+
+
+def refine(
+    config: BallConfig, episodes: Sequence[Episode], known: Groundwork, rounds: int = 2
+) -> Objective:
+    """The local optimum near `config`, as an objective that stands at it."""
+    space = Space.of(MODELS[config.model], known.ranges).with_choices_of(config.values)
+    config = config.model_copy(update={"values": space.named(space.point(config.values))})
+    starts = int(np.clip(space.model.cases // len(episodes), 2, 8))
+    cases = cases_of(episodes, known.framing, _LONG, starts).at_most(space.model.cases)
+    objective = Objective(config, space, cases)
+    for remaining in reversed(range(rounds)):
+        point = least_squares(objective, space.point(config.values), iterations=4)
+        config = config.model_copy(update={"values": space.named(point)})
+        if space.model.spins and remaining == 0:
+            config = config.model_copy(update={"spin": learn_spin(config, episodes, known.framing)})
+        objective = Objective(config, space, cases, None if remaining else objective.states)
+    return objective
+
+
+def _clear_of_contacts(cases: Cases) -> Cases:
+    """Cases whose start state does not hang on a bounce model that is not yet known."""
+    z, times = cases.windows.positions[..., 2], cases.windows.times
+    if z.shape[1] > 3:
+        return cases
+    curvature = np.diff(np.diff(z, axis=1) / np.diff(times, axis=1), axis=1)[:, 0] / times[:, 2]
+    clear = (np.ptp(z, axis=1) < 0.002) | ((curvature < -3.5) & (z.min(axis=1) > np.median(z.min(axis=1)) + 0.002))
+    return cases[clear] if clear.sum() >= 4 else cases
+
+
+def _search(whole: Space, cases: Cases, known: Groundwork, seed: int) -> BallConfig:
+    """Try each step length briefly, from the longest down, and search on with the best."""
+    airborne = np.ptp(cases.targets[..., 2], axis=1) > 0.002 + 5 * known.noise
+    few = cases[np.r_[_spread(airborne, 26), _spread(~airborne, 10)]]
+    random = np.random.default_rng(seed)
+    effort = whole.model.generations
+
+    def improve(space: Space, point: Array, generations: int) -> tuple[float, Array]:
+        objective = Objective(_config(space, point, known), space, few)
+        if generations:
+            point = _evolve(objective, point, generations, random)
+        point = least_squares(objective, point, iterations=6)
+        return objective.rough_loss(point)[0], point
+
+    best, *others = whole.variants()
+    _, point = improve(best, np.full(len(whole.free), 0.5), 0)
+    least, point = improve(best, point, effort // 3)
+    for space in others:
+        loss, found = improve(space, point, effort // 3 if effort > 10 else 0)
+        if loss < 0.93 * least:  # a shorter step costs more, and has to earn it
+            best, least, point = space, loss, found
+        elif loss > 1.1 * least or effort <= 10:
+            break
+    return _config(best, improve(best, point, effort)[1], known)
+
+
+def _spread(mask: NDArray[np.bool_], count: int) -> NDArray[np.intp]:
+    rows = np.flatnonzero(mask)
+    return rows[np.unique(np.linspace(0, len(rows) - 1, min(count, len(rows))).astype(np.intp))]
+
+
+def _config(space: Space, point: Array, known: Groundwork) -> BallConfig:
+    return BallConfig(
+        model=space.model.name,
+        values=space.named(point),
+        floor=known.framing.floor,
+        noise=known.noise,
+    )
+
+
+def _evolve(
+    objective: Objective, point: Array, generations: int, random: np.random.Generator
+) -> Array:
+    """Differential evolution of the rugged values, with the others held at `point`."""
+    rugged = [parameter.rugged for parameter in objective.space.free]
+
+    def loss(shares: Array) -> Array:
+        points = np.tile(point, (shares.shape[1], 1))
+        points[:, rugged] = shares.T
+        return objective.rough_loss(points)
+
+    result = differential_evolution(
+        loss,
+        [(0.0, 1.0)] * sum(rugged),
+        strategy="randtobest1bin",
+        x0=point[rugged],
+        popsize=8 if generations > 10 else 5,
+        maxiter=generations,
+        recombination=0.9,
+        tol=0.002,
+        rng=random,
+        polish=False,
+        vectorized=True,
+        updating="deferred",
+    )
+    found = point.copy()
+    found[rugged] = result.x
+    return found

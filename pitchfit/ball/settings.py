@@ -1,0 +1,24 @@
+"""The `ball` section of params.yaml."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from pitchfit.documents import Record
+
+ModelName = Literal["paper", "slide_roll", "stepped", "pyramid"]
+
+
+class BallSettings(Record):
+    models: tuple[ModelName, ...] = Field(
+        default=("paper", "slide_roll", "stepped", "pyramid"), min_length=1
+    )
+    folds: int = Field(default=3, ge=2, le=20)
+    seed: int = Field(default=0, ge=0, lt=2**32)
+    min_frames: int = Field(default=5, ge=4, le=1000)
+    min_travel: float = Field(default=0.1, gt=0, le=100)
+    """Metres along its path."""
+    robot_reach: float = Field(default=0.75, ge=0, le=10)
+    """A ball this near to a torso, in torso heights, may have been touched."""
+    pool: bool = False
+    """Fit all logs together even where their physics differ."""
