@@ -14,6 +14,7 @@ from pitchfit.logs.source import CUT_OFF, Source, Tally
 from pitchfit.logs.spool import Spool
 
 _BUFFER_ROWS = 4096
+_LAYOUTS_KEPT = 256
 _RUN_START = re.compile(rb"\(\((?:RSMP|FieldLength) ")
 _PER_FRAME = {s.GAME_TIME: float, s.SERVER_TIME: float, s.FRAME_MODE: np.int32, s.IS_FULL: bool}
 
@@ -42,6 +43,7 @@ class Frames:
         self._source, self._y_forward = source, y_forward
         self._columns: dict[int, list[np.ndarray]] = {column: [] for column in _PER_FRAME}
         self._scene = lay_out(parse_tree(b""), [], y_forward)
+        self._layouts: dict[int, tuple[s.Scene, list[tuple]]] = {}
         self._first_identity = 0
         self._mode_codes = np.zeros(1)
         self._state = np.zeros(s.STATE_SIZE, np.int64)
@@ -105,13 +107,17 @@ class Frames:
         if names := header.play_modes(line):
             codes = [self.modes.setdefault(name, len(self.modes)) for name in names]
             self._mode_codes = np.array([*codes, 0])
-        nodes = parse_tree(line[max(line.find(b"(nd"), 0) :])
-        robots = find_robots(nodes[0])
-        self._scene = lay_out(nodes, robots, self._y_forward)
+        signature = int(self._state[s.SIGNATURE])
+        if signature not in self._layouts:
+            if len(self._layouts) == _LAYOUTS_KEPT:
+                del self._layouts[next(iter(self._layouts))]
+            nodes = parse_tree(line[max(line.find(b"(nd"), 0) :])
+            found = find_robots(nodes[0])
+            who = [(robot.side, robot.unum, robot.model, robot.team) for robot in found]
+            self._layouts[signature] = lay_out(nodes, found, self._y_forward), who
+        self._scene, robots = self._layouts[signature]
         self._first_identity += len(self.scenes[-1]) if self.scenes else 0
-        self.scenes.append(
-            [Identity(self.ball.rows, r.side, r.unum, r.model, r.team) for r in robots]
-        )
+        self.scenes.append([Identity(self.ball.rows, *robot) for robot in robots])
 
     def _flush(self) -> None:
         frames, rows = self._frames[: self._state[s.FRAMES]], self._rows[: self._state[s.ROWS]]

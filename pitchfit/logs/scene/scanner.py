@@ -32,6 +32,7 @@ FRAME_WIDTH = POSE + 7
 ROW_FRAME, ROW_ROBOT, ROW_FRESH, ROW_POSE = range(4)
 ROW_WIDTH = ROW_POSE + 17
 
+_N, _D, _S, _F, _BRACKET, _END_BRACKET = b"ndSf[]"
 _TIME, _MODE, _TEAM = _word(b"(time "), _word(b"(play_mode "), _word(b"(team_")
 _RSG, _RDS, _SG, _GT = _word(b"(RSG "), _word(b"(RDS "), _word(b"(sg "), _word(b"(gt ")
 _SLT, _SCORE, _FOUL = _word(b"(SLT "), _word(b"(score_"), _word(b"(foul ")
@@ -111,7 +112,7 @@ def _read_line(
                 return TOO_DEEP, False
             lists += depth == 0
             second = at(data, index + 1) if index + 3 < stop else 0
-            if second == ord("n") and at(data, index + 2) == ord("d"):
+            if second == _N and at(data, index + 2) == _D:
                 if nodes == 0:
                     for level in range(len(cursor)):
                         cursor[level] = first_child[0] if level == depth else -1
@@ -123,7 +124,7 @@ def _read_line(
                     slot = slots[node]
                     cursor[depth], cursor[depth + 1] = next_sibling[node], first_child[node]
                 index += 2
-            elif second == ord("S") and starts(data, index, stop, _SLT):
+            elif second == _S and starts(data, index, stop, _SLT):
                 end = find(data, CLOSE, index, stop)
                 spans[slot, 0], spans[slot, 1] = index + 4, end
                 index = end - 1
@@ -134,10 +135,10 @@ def _read_line(
             elif starts(data, index, stop, _GT):
                 frame[SERVER_TIME] = number(data, find(data, CLOSE, index, stop) + 1, stop)[0]
             elif starts(data, index, stop, _RSG) or starts(data, index, stop, _RDS):
-                frame[IS_FULL], lists_wanted = at(data, index + 2) == ord("S"), 3
+                frame[IS_FULL], lists_wanted = at(data, index + 2) == _S, 3
             elif starts(data, index, stop, _SG):
                 kind = min(find(data, CLOSE, index, stop) + 1, stop - 1)
-                frame[IS_FULL], lists_wanted = at(data, kind) == ord("f"), 1
+                frame[IS_FULL], lists_wanted = at(data, kind) == _F, 1
             elif starts(data, index, stop, _TEAM):
                 names_team = True
             depth += 1
@@ -193,8 +194,10 @@ def scan(
             return FULL_BUFFER, start, stop
         # RoboViz puts its drawings in front of a line.
         first = start
-        while first < stop and (at(data, first) <= SPACE or at(data, first) == ord("[")):
-            first = find(data, ord("]"), first, stop) + 1 if at(data, first) > SPACE else first + 1
+        while first < stop and (at(data, first) <= SPACE or at(data, first) == _BRACKET):
+            first = (
+                find(data, _END_BRACKET, first, stop) + 1 if at(data, first) > SPACE else first + 1
+            )
         if first != stop:
             frame = frames[state[FRAMES]]
             status, names_team = _read_line(data, first, stop, scene, cursor, frame)
@@ -213,7 +216,7 @@ def scan(
                 state[MODE] = int(frame[FRAME_MODE])
             frame[FRAME_MODE], frame[FRAME_LINE] = state[MODE], state[LINE]
             frame[HAS_BALL], frame[FRESH] = scene.ball > 0, scene.spans[scene.ball, 0] > 0
-            write_pose(scene.world[scene.ball], False, frame[POSE:])
+            write_pose(scene.world[scene.ball], np.bool_(False), frame[POSE:])
             for robot in range(len(scene.robots)):
                 rows[state[ROWS], ROW_FRAME] = state[FRAMES]
                 _write_robot(scene, robot, rows[state[ROWS]])

@@ -14,7 +14,7 @@ from numba.extending import register_jitable
 _LEAN = {"error_model": "numpy", "_nrt": False}
 lean: Any = register_jitable(**_LEAN, no_cfunc_wrapper=True)
 
-SPACE, OPEN, CLOSE, NEWLINE, MINUS, PLUS, POINT, ZERO = b" ()\n-+.0"
+SPACE, OPEN, CLOSE, NEWLINE, MINUS, PLUS, POINT, ZERO, _E = b" ()\n-+.0e"
 _memchr = types.ExternalFunction("memchr", types.uintp(types.uintp, types.intc, types.uintp))
 _POWERS = np.array([float(10**power) for power in range(309)])
 _MOST_DIGITS = 18
@@ -41,7 +41,7 @@ def word(text: bytes) -> np.ndarray:
 @lean
 def at(data: np.ndarray, index: int) -> int:
     """`data[index]`, without the test for a negative index."""
-    return int(np.int64(data[np.uint64(index)]))
+    return np.int64(data[np.uint64(index)])  # type: ignore[return-value]
 
 
 @lean
@@ -51,7 +51,7 @@ def find(data: np.ndarray, byte: int, start: int, stop: int) -> int:
         return stop
     origin = np.int64(data.ctypes.data)
     found = _memchr(np.uintp(origin + start), np.intc(byte), np.uintp(stop - start))
-    return int(np.int64(found) - origin) if found else stop
+    return np.int64(found) - origin if found else stop  # type: ignore[return-value]
 
 
 @lean
@@ -89,7 +89,7 @@ def number(data: np.ndarray, index: int, stop: int) -> tuple[float, int]:
         mantissa, index = _digits(data, first, min(stop, first + _MOST_DIGITS - count), mantissa)
         exponent, count = first - index, count + index - first
         index = _digits(data, index, stop, 0)[1]
-    if index + 1 < stop and at(data, index) | 32 == ord("e"):
+    if index + 1 < stop and at(data, index) | 32 == _E:
         sign = at(data, index + 1)
         index += 1 + (sign == MINUS) + (sign == PLUS)
         power, index = _digits(data, index, min(stop, index + 3), 0)

@@ -23,7 +23,8 @@ class Node:
 
     def search(self, pattern: bytes) -> re.Match[bytes] | None:
         """The first match in this node or below it."""
-        return next(filter(None, (re.search(pattern, node.text) for node in self.walk())), None)
+        search = re.compile(pattern).search
+        return next(filter(None, (search(node.text) for node in self.walk())), None)
 
 
 def parse_tree(line: bytes) -> list[Node]:
