@@ -1,0 +1,1 @@
+"""The GoverPod hexapod in MuJoCo: simulating, identifying and tuning its tripod gait."""
