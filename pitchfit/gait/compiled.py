@@ -44,6 +44,8 @@ def _digest(path: Path) -> str:
 @cache
 def gait_digest() -> str:
     """Changes whenever the controller does."""
-    modules = ("controller", "kinematics", "pendulum", "robot", "rotations", "swing")
-    sources = "".join(_digest(Path(__file__).with_name(f"{name}.py")) for name in modules)
+    folder = Path(__file__).parent
+    modules = ("kinematics", "pendulum", "robot", "rotations", "swing")
+    paths = [*sorted(folder.glob("controller/*.py")), *(folder / f"{name}.py" for name in modules)]
+    sources = "".join(map(_digest, paths))
     return hashlib.sha256((sources + " ".join(PARAMETERS)).encode()).hexdigest()

@@ -40,9 +40,7 @@ def tune_walk(
             def report(new: Generation, name: str = name, total: int = total) -> None:
                 figures = {"best_cost": new.best, "median_cost": new.median, "sigma": new.sigma}
                 tracking.log_metrics(figures | new.figures, steps_before + new.number)  # noqa: B023
-                say(
-                    f"{name} {new.number}/{total}: best cost {new.best:.3f}, median {new.median:.3f}"
-                )
+                say(f"{name} {new.number}/{total}: best {new.best:.3f}, median {new.median:.3f}")
 
             checkpoint = checkpoints / f"{name}.json"
             config, tuned = tune_round(config, each, settings.bounds, run, checkpoint, report)
