@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pitchfit.agent.hexapod import HexapodConfig
+from pitchfit.ball.config import BallConfig
 from pitchfit.documents import Document
 from pitchfit.gait.config import WalkConfig
 
@@ -9,5 +11,7 @@ from pitchfit.gait.config import WalkConfig
 class AgentConfig(Document):
     kind: Literal["agent"] = "agent"
     profile: str
+    ball: BallConfig | None = None
     walk: WalkConfig | None = None
+    hexapod: HexapodConfig | None = None
     validation: dict[str, float] = {}
