@@ -1,4 +1,7 @@
-"""Stage: calibrate USARSim's ball from a profile's tables, and try the result on the stand-in."""
+"""Stage: calibrate USARSim's ball from a profile's tables.
+
+Where the captures are the stand-in's, the result is also tried against its hidden physics.
+"""
 
 import json
 
@@ -6,8 +9,7 @@ from pitchfit import files
 from pitchfit.ball.settings import BallSettings
 from pitchfit.logs import load_tables
 from pitchfit.pipeline.stage import Profile, run, section
-from pitchfit.usarsim.calibration import calibrate
-from pitchfit.usarsim.ini import BallSection
+from pitchfit.usarsim.calibration import Calibration, calibrate
 from pitchfit.usarsim.settings import UsarsimSettings
 from pitchfit.usarsim.trial import try_calibration
 
@@ -16,16 +18,30 @@ def stage(profile: Profile) -> None:
     settings = section("usarsim", UsarsimSettings)
     found = calibrate(
         load_tables(profile.tables),
-        BallSection(),
-        settings.stand_in.units_per_metre,
+        settings.server_section(),
+        settings.units_per_metre,
         settings.timers,
         section("ball", BallSettings),
     )
     found.save(profile.models / "usarsim.json")
-    found.export_ini(profile.models / "USARBot.ini")
-    trial = try_calibration(found, settings.stand_in, settings.kicks, settings.seed)
-    trial.save(profile.reports / "usarsim.trial.json")
+    found.export_ini(profile.models / "USARBot.ini", settings.ini)
     metrics = {
+        "usarsim_drag": found.drag.value,
+        **{f"usarsim_speed_{key}": speed.value for key, speed in found.kick_speeds.items()},
+        **(_trial_metrics(found, settings, profile) if found.stand_in else {}),
+    }
+    measured = {name: value for name, value in metrics.items() if value is not None}
+    files.write_text(
+        profile.reports / "usarsim.metrics.json", json.dumps(measured, indent=2) + "\n"
+    )
+
+
+def _trial_metrics(
+    found: Calibration, settings: UsarsimSettings, profile: Profile
+) -> dict[str, float | None]:
+    trial = try_calibration(found, settings.stand_in_settings(), settings.kicks, settings.seed)
+    trial.save(profile.reports / "usarsim.trial.json")
+    return {
         "usarsim_drag_error": trial.drag_error,
         "usarsim_kick_speed_error": trial.kick_speed_error,
         "usarsim_taken_rolling": trial.calibrated.taken_rolling,
@@ -33,7 +49,6 @@ def stage(profile: Profile) -> None:
         "usarsim_mean_wait": trial.calibrated.mean_wait,
         "usarsim_default_mean_wait": trial.before.mean_wait,
     }
-    files.write_text(profile.reports / "usarsim.metrics.json", json.dumps(metrics, indent=2) + "\n")
 
 
 if __name__ == "__main__":

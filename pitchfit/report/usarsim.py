@@ -18,7 +18,7 @@ from pitchfit.report.parts import (
     new_figure,
     picture,
 )
-from pitchfit.usarsim.calibration import TUNED_KEYS, Calibration
+from pitchfit.usarsim.calibration import LAST_METRES, TUNED_KEYS, Calibration
 from pitchfit.usarsim.kicks import Kick, find_kicks
 from pitchfit.usarsim.trial import Trial
 
@@ -52,6 +52,11 @@ def _blocks(calibration: Calibration, logs: Sequence[Log], trial: Trial | None) 
     yield Table(header, rows, "The drag, and the launch speed of each Speed setting.")
     if kicks := find_kicks(logs):
         yield _slowing(calibration, kicks)
+    if calibration.final_drag.value is None:
+        yield Notice(
+            "The tolerance assumes that the drag is no lower in a ball that has almost stopped: "
+            f"{calibration.final_drag.reason}."
+        )
     yield _timers(calibration, trial)
 
 
@@ -87,6 +92,10 @@ def _timers(calibration: Calibration, trial: Trial | None) -> Table:
         "The ini settings, in seconds and Unreal units. A ball counts as rolling while it has "
         f"over {1000 * calibration.rest_distance:g} mm to go."
     )
+    if calibration.final_drag.value is not None:
+        caption += (
+            f" The drag over a roll's last {LAST_METRES:g} m is {describe(calibration.final_drag)}."
+        )
     if trial:
         verdicts = trial.before, trial.calibrated
         rows += [

@@ -80,7 +80,11 @@ def launch_speeds(kicks: Sequence[Kick], drag: Estimate) -> dict[str, Estimate]:
             for a in _early_drag(group, drag)
         )
         ends = [end for each in (low, middle, high) for end in (each.low, each.high) if end]
-        speeds[spell(setting)] = middle.model_copy(update={"low": min(ends), "high": max(ends)})
+        # Kicks of one setting roll alike, so the rounding of their poses does not average out.
+        shared = (drag.value or 0.0) * ROUNDING / 2
+        speeds[spell(setting)] = middle.model_copy(
+            update={"low": min(ends) - shared, "high": max(ends) + shared}
+        )
     return speeds
 
 

@@ -19,13 +19,16 @@ TICK = PHYSICS_STEP * STEPS_A_TICK
 KickSpeed = Annotated[float, Field(ge=0.05, le=10)]
 
 
-class StandInSettings(Record):
+class HiddenPhysics(Record):
     """What a client cannot read from the socket, and must measure."""
 
     drag: float = Field(0.7, ge=0.05, le=5)
     """Per second: dv/dt = -drag v, on the ground and in the air."""
     kick_speeds: tuple[KickSpeed, KickSpeed, KickSpeed] = (0.7, 1.3, 2.1)
     """In m/s, at Speed 1, 2 and 3."""
+
+
+class StandInSettings(HiddenPhysics):
     units_per_metre: float = Field(UNITS_PER_METRE, gt=0)
     z_down: bool = True
 
@@ -48,8 +51,8 @@ class StandInBall:
             </mujoco>""")
         inertia = 0.4 * MASS * RADIUS**2
         # MuJoCo divides the speed by 1 + step * rate, and this rate makes that exp(drag * step).
-        rate = math.expm1(settings.drag * PHYSICS_STEP) / PHYSICS_STEP
-        self._model.dof_damping[:] = rate * np.repeat([MASS, inertia], 3)
+        self._rate = math.expm1(settings.drag * PHYSICS_STEP) / PHYSICS_STEP
+        self._model.dof_damping[:] = self._rate * np.repeat([MASS, inertia], 3)
         self._data = mujoco.MjData(self._model)
         self._ticks = 0
         self.place(position)
@@ -85,6 +88,8 @@ class StandInBall:
         x, y, _ = self.position
         bearing = math.atan2(-y, self.rule.frontier_x * (1 if goal == "Y" else -1) - x)
         launch = float(np.interp(speed, (1, 2, 3), self.settings.kick_speeds))
+        # A step slows the ball before it moves it, which would cost half a step's travel.
+        launch *= self._rate / self.settings.drag
         vx, vy = launch * math.cos(bearing), launch * math.sin(bearing)
         # MuJoCo keeps a free body's spin in the body's own axes.
         axes = np.empty(9)

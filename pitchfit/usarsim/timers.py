@@ -9,7 +9,7 @@ from pitchfit.ball.state import EARTH_GRAVITY
 from pitchfit.documents import Record
 from pitchfit.gamebots import POSE_INTERVAL
 
-# The drag is measured at speed, and relied on for a ball that has almost stopped.
+# Poses cannot show the drag over the last centimetre, which is where it is relied on.
 DRAG_MARGIN = 0.9
 
 

@@ -110,11 +110,11 @@ def test_a_wider_tolerance_does_take_a_rolling_ball():
     assert judge(BallSection(**timers).rule(), rolls, 0.01).taken_rolling > 0
 
 
-def written_capture(path, kicks):
+def written_capture(path, kicks, poses=50):
     """`kicks` holds each one's Speed, and its distance by the time since the kick."""
     lines, t = ["NFO {Gametype BotDeathMatch}"], 0
     for index, (setting, distance) in enumerate(kicks):
-        for frame in range(-2, 50):
+        for frame in range(-2, poses):
             t += 0.2
             x = distance(0.2 * frame + 0.19 * index / len(kicks)) if frame >= 0 else 0
             lines += [f"SETBALL {{Kick Y}}{{Speed {setting}}}"] * (frame == 0)
@@ -137,6 +137,36 @@ def test_a_ball_with_constant_friction_still_gives_its_speed_and_safe_timers(tmp
     assert "no kick of a still ball has Speed 1" in found.kick_speeds["1"].reason
     roll = Roll([(distance(t), 0, 0) for t in np.arange(0, 6, TICK)])
     assert judge(found.section.rule(), [roll], 0.01).taken_rolling == 0
+
+
+@pytest.mark.parametrize("quadratic", [0.6, 1.5])
+def test_a_drag_that_grows_with_speed_does_not_make_the_tolerance_too_wide(tmp_path, quadratic):
+    def rolled_from(speed):
+        return lambda t: math.log1p(-quadratic * speed / 0.3 * math.expm1(-0.3 * t)) / quadratic
+
+    kicks = [(setting, rolled_from(0.7 * setting)) for setting in (1, 2, 3)] * 3
+    log = written_capture(tmp_path / "air.log", kicks, poses=110)
+    found = calibrate([log], BallSection(), 250, TimerSettings())
+    assert 0.3 < found.final_drag.value < 0.85 * found.drag.value
+    rolls = [Roll([(at(t), 0, 0) for t in np.arange(0, 40, TICK)]) for _, at in kicks[:3]]
+    verdict = judge(found.section.rule(), rolls, 0.01)
+    assert verdict.taken_rolling == 0
+    assert verdict.mean_wait < 2
+
+
+def test_rolls_that_are_never_seen_to_end_are_warned_of(cli, tmp_path):
+    written_capture(tmp_path / "cut.log", [(2, lambda t: -3 * math.expm1(-0.5 * t))] * 4, poses=15)
+    outcome = cli("usarsim", "calibrate", tmp_path / "cut.log", "--out", tmp_path)
+    assert "unchecked on a slow ball" in outcome.err
+    assert "no roll was seen to its end" in (tmp_path / "report.html").read_text()
+
+
+def test_a_file_without_the_balls_section_is_warned_of(cli, tmp_path):
+    written_capture(tmp_path / "kicks.log", [(2, lambda t: -math.expm1(-t))] * 4)
+    ini = tmp_path / "UT2004.ini"
+    ini.write_text("[URL]\nPort=7777\n")
+    outcome = cli("usarsim", "calibrate", tmp_path / "kicks.log", "--ini", ini, "--out", tmp_path)
+    assert "sets nothing under [USARBot.SoccerBall]" in outcome.err
 
 
 def test_a_kick_of_a_rolling_ball_is_not_measured(tmp_path):

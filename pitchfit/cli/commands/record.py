@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pitchfit.cli.commands.usarsim import Ini, Scale, ZDown
+from pitchfit.cli.commands.usarsim import Ini, Scale, ZDown, section_of
 from pitchfit.cli.console import progress, warn
 from pitchfit.errors import PitchfitError
 
@@ -50,12 +50,10 @@ def record(
     """Record rolls, chips, lobs and drops in all directions, or USARSim's kicks, to fit a ball."""
     from pitchfit.recording.output import launches_path
     from pitchfit.recording.session import USUAL_PORTS, Plan, record_launches
-    from pitchfit.usarsim.ini import BallSection, read_section
 
     if host is not None and port is None:
         raise PitchfitError(f"--host needs --port: {USUAL_PORTS}")
-    section = read_section(ini) if ini else BallSection()
-    plan = Plan(launches, seed, top_speed, section.rule(units_per_metre), z_down, timeout)
+    plan = Plan(launches, seed, top_speed, section_of(ini).rule(units_per_metre), z_down, timeout)
     path = out / f"ball_{seed}.log.xz" if out.is_dir() or not out.suffix else out
     address = None if port is None else (host or "127.0.0.1", port)
     with progress() as say:

@@ -14,6 +14,7 @@ from pitchfit.errors import PitchfitError
 
 if TYPE_CHECKING:
     from pitchfit.servers.usarsim import Ball
+    from pitchfit.usarsim.ini import BallSection
 
 Ini = Annotated[
     Path | None, typer.Option(help="The server's USARBot.ini; without it, the manual's defaults.")
@@ -27,6 +28,17 @@ def register(app: typer.Typer) -> None:
     for command in (ball, ini, calibrate, serve):
         group.command()(command)
     app.add_typer(group, name="usarsim")
+
+
+def section_of(path: Path | None) -> "BallSection":
+    """The settings that `--ini` names. The wrong file must not pass for the manual's defaults."""
+    from pitchfit.usarsim.ini import BallSection, absent_keys, read_section
+
+    if path is None:
+        return BallSection()
+    if len(absent_keys(path)) == len(BallSection.model_fields):
+        warn(f"{path} sets nothing under [{gamebots.BALL_CLASS}], so the manual's defaults hold")
+    return read_section(path)
 
 
 def ball(
@@ -137,7 +149,6 @@ def calibrate(
     from pitchfit.report.page import render
     from pitchfit.report.usarsim import describe, usarsim_section
     from pitchfit.usarsim import calibration
-    from pitchfit.usarsim.ini import BallSection, read_section
     from pitchfit.usarsim.timers import TimerSettings
 
     options = {
@@ -148,7 +159,7 @@ def calibrate(
     settings = parse(TimerSettings, options, "the options")
     exported = out / "USARBot.ini"
     base = ini or (exported if exported.exists() else None)
-    before = read_section(base) if base else BallSection()
+    before = section_of(base)
     logs = reader.read(paths)
     found = calibration.calibrate(logs, before, units_per_metre, settings)
     found.save(out / "usarsim.json")
@@ -157,6 +168,10 @@ def calibrate(
     files.write_text(out / "report.html", page)
     if not before.enableReposition:
         warn(f"{exported} has enableReposition=False, so its timers do nothing")
+    if found.final_drag.value is None:
+        warn(f"the tolerance is unchecked on a slow ball: {found.final_drag.reason}")
+    if found.stand_in:
+        print("; measured on pitchfit's stand-in, not on USARSim")
     for name, estimate in found.measurements().items():
         print(f"; {name}: {describe(estimate)}")
     print(found.section.text(), end="")
@@ -177,7 +192,6 @@ def serve(
 ) -> None:
     """Run a stand-in for USARSim on loopback: the ball's protocol over MuJoCo physics."""
     from pitchfit.documents import parse
-    from pitchfit.usarsim.ini import BallSection, read_section
     from pitchfit.usarsim.stand_in import HOST, StandInServer
     from pitchfit.usarsim.stand_in_ball import StandInSettings
 
@@ -188,8 +202,7 @@ def serve(
         "z_down": z_down,
     }
     settings = parse(StandInSettings, options, "the stand-in's options")
-    section = read_section(ini) if ini else BallSection()
-    with StandInServer(settings, section, port, lockstep, warn) as server:
+    with StandInServer(settings, section_of(ini), port, lockstep, warn) as server:
         print(f"USARSim stand-in listening on {HOST}:{server.port}", flush=True)
         with suppress(KeyboardInterrupt):
             server.serve_forever()
