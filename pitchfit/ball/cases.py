@@ -93,4 +93,8 @@ def _later(episode: Episode, window: slice, horizons: Array) -> tuple[Array, Arr
     if episode.rest is not None:
         times[beyond] = np.minimum(wanted[beyond] - t[window.start], FOREVER)
         targets[beyond] = episode.rest
-    return times, targets, np.where(beyond, episode.stretch.ends == REST, abs(t[frames] - wanted) < 0.2)
+    return (
+        times,
+        targets,
+        np.where(beyond, episode.stretch.ends == REST, abs(t[frames] - wanted) < 0.2),
+    )

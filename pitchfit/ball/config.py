@@ -8,6 +8,9 @@ from pitchfit.ball.models import MODELS
 from pitchfit.ball.state import EARTH_GRAVITY
 from pitchfit.documents import Record
 
+NEAR = 0.1
+"""Metres added to a prediction's travel, so that a short one has a radius too."""
+
 
 class SpinCell(Record):
     """Balls up to a horizontal `speed` that left the ground rising at up to `lift`, in m/s."""
@@ -59,7 +62,9 @@ class BallConfig(Record):
         model = MODELS[self.model]
         if odd := sorted(set(self.values) ^ set(model.names)):
             state = "unknown" if odd[0] in self.values else "missing"
-            raise ValueError(f"value {odd[0]} is {state}; {model.name} has {', '.join(model.names)}")
+            raise ValueError(
+                f"value {odd[0]} is {state}; {model.name} has {', '.join(model.names)}"
+            )
         for parameter in model.parameters:
             value = self.values[parameter.name]
             if not parameter.low <= value <= parameter.high:

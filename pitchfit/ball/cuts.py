@@ -65,7 +65,9 @@ def _unnatural(track: Track, noise: Array, ground: float, stride: int) -> tuple[
     slack = blur + 0.003 + np.clip(shaking, 0.03, 0.2) * speed
     usual = 2 * longer * median_filter(change / longer, 4 * stride + 1, mode="mirror")
     vertical = np.maximum(lift[:-stride], lift[stride:])
-    lowest = np.minimum.reduce([heights[: -2 * stride], heights[stride:-stride], heights[2 * stride :]])
+    lowest = np.minimum.reduce(
+        [heights[: -2 * stride], heights[stride:-stride], heights[2 * stride :]]
+    )
     bounces = (vertical > 0.25) & (lowest < vertical * longer + _SIGMAS * noise[2])
     faster[stride:-stride] = gain > slack + 0.3 * speed * bounces
     too_hard = np.maximum(-gain, swerve) > slack + np.where(bounces, 0.55 * speed, usual)

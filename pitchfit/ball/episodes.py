@@ -37,7 +37,9 @@ def find_episodes(log: Log, settings: BallSettings) -> Found:
     # Bounces at a low frame rate look like vertical noise.
     if any(np.ptp(track.positions[:, :2], axis=0).any() for track in tracks.values()):
         noise[2] = min(noise[2], 3 * noise[:2].max())
-    ground = resting_height([(track.t, track.positions[:, 2]) for track in tracks.values()], noise[2])
+    ground = resting_height(
+        [(track.t, track.positions[:, 2]) for track in tracks.values()], noise[2]
+    )
     for run, track in tracks.items():
         robots = log.robots[log.robots["run"] == run]
         causes = find_cuts(track, robots, noise, ground, settings.robot_reach)

@@ -116,7 +116,7 @@ def linearise(
         else:  # this only tells whole turns apart: most balls spin less than they would rolling
             ratio = spread = np.full(len(states), 0.4)
         expected = ratio[:, None, None] * rolling_spin(trials[..., VELOCITY], config.radius)
-        leeway = spread * np.hypot(states[:, 3], states[:, 4]) 
+        leeway = spread * np.hypot(states[:, 3], states[:, 4])
         leeway += 0.01 if windows.orientations is None else 0.5
         surprise = (trials[..., SPIN] - expected) * (config.radius / leeway[:, None, None])
         residuals = np.concatenate([residuals, surprise], axis=2)
@@ -161,7 +161,9 @@ def _poor(config: BallConfig, windows: Windows, cost: Array) -> NDArray[np.intp]
     return np.flatnonzero(missed & (np.ptp(windows.positions[..., 2], axis=1) > 0.0005))
 
 
-def _keep_better(states: Array, cost: Array, rows: NDArray, other: Array, other_cost: Array) -> None:
+def _keep_better(
+    states: Array, cost: Array, rows: NDArray, other: Array, other_cost: Array
+) -> None:
     better = other_cost < cost[rows] - 1.0
     states[rows[better]], cost[rows[better]] = other[better], other_cost[better]
 
@@ -170,7 +172,9 @@ def _first_guess(config: BallConfig, windows: Windows) -> Array:
     """As if nothing happened in the first interval."""
     stride = max(windows.times.shape[1] // 6, 1)
     interval, positions = windows.times[:, stride], windows.positions[:, ::stride]
-    rolling = np.abs(positions[:, :3, 2] - config.rest_height).max(axis=1) < 0.002 + 3 * config.noise
+    rolling = (
+        np.abs(positions[:, :3, 2] - config.rest_height).max(axis=1) < 0.002 + 3 * config.noise
+    )
     states = np.zeros((len(windows), SIZE))
     states[:, POSITION] = positions[:, 0]
     states[:, VELOCITY] = (positions[:, 1] - positions[:, 0]) / interval[:, None]

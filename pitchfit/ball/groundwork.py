@@ -37,7 +37,9 @@ def groundwork(episodes: Sequence[Episode], measured: Mapping[str, Estimate]) ->
     leeway = 0.0 if lies else 0.05 + 2 * noise
     ranges = {
         "rest_height": (height - leeway, height + leeway),
-        "radius": (stated, stated) if stated and from_ground else (height - leeway, 1.1 * height + leeway),
+        "radius": (stated, stated)
+        if stated and from_ground
+        else (height - leeway, 1.1 * height + leeway),
         "gravity": (EARTH_GRAVITY, EARTH_GRAVITY),
     }
     gravity = measured["gravity"]

@@ -48,7 +48,11 @@ def weighted_slopes(objective: Objective, point: Array, nudge: float) -> tuple[A
     jumps = size > 30 * np.quantile(size, 0.9, axis=1, keepdims=True) + 10
     distances = np.linalg.norm(errors[0], axis=-1)
     scale = float(np.quantile(distances, 0.6)) + objective.config.noise
-    return errors[0], np.where(jumps, 0.0, slopes) * root_weights(distances, scale)[..., None], scale
+    return (
+        errors[0],
+        np.where(jumps, 0.0, slopes) * root_weights(distances, scale)[..., None],
+        scale,
+    )
 
 
 def root_weights(distances: Array, scale: float) -> Array:

@@ -76,7 +76,9 @@ def _alpha(parts: list[tuple[int, Episode, slice]], name: str) -> Estimate:
     alpha, found = 0.5, Estimate(reason=TO_RECORD[name])
     for _ in range(10):
         glides = [(n, _glide(e, part, alpha, name == "alpha_flying")) for n, e, part in parts]
-        found = _pool([(g.better_alpha, g.alpha_error, n) for n, g in glides if g.alpha_error < 2], name)
+        found = _pool(
+            [(g.better_alpha, g.alpha_error, n) for n, g in glides if g.alpha_error < 2], name
+        )
         if found.value is None or abs(found.value - alpha) < 1e-4:
             break
         alpha = float(np.clip(found.value, max(alpha - 1, -0.5), alpha + 2))
@@ -117,8 +119,12 @@ def _bounces(episodes: Sequence[Episode], alpha: float) -> dict[str, list[Sample
     ground_is_known = any(episode.rolls or episode.rest is not None for episode in episodes)
     for n, episode in enumerate(episodes):
         previous = None
-        for before, after in bounces_between(episode.t, episode.positions[:, 2], [*episode.flights]):
-            falling, rising = (_glide(episode, part, alpha, True) for part in _near(episode, before, after))
+        for before, after in bounces_between(
+            episode.t, episode.positions[:, 2], [*episode.flights]
+        ):
+            falling, rising = (
+                _glide(episode, part, alpha, True) for part in _near(episode, before, after)
+            )
             t = np.linspace(episode.t[before.stop - 1], episode.t[after.start], 200)
             contact = t[np.abs(falling.position(t) - rising.position(t))[:, 2].argmin()]
             into, out = falling.velocity(contact), rising.velocity(contact)

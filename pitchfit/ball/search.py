@@ -22,10 +22,26 @@ _SHORT = (0.1, 0.25, 0.45, 0.7, 1.0)
 _LONG = (0.2, 0.5, 1.0, 2.0, np.inf)
 
 
-def fit_model(model: Model, episodes: Sequence[Episode], known: Groundwork, seed: int) -> BallConfig:
+def fit_model(
+    model: Model, episodes: Sequence[Episode], known: Groundwork, seed: int
+) -> BallConfig:
     cases = cases_of(episodes, known.framing, _SHORT, starts=8)
     rough = _search(Space.of(model, known.ranges), _clear_of_contacts(cases), known, seed)
     return refine(rough, episodes, known).config
+
+
+def best_of(
+    configs: Sequence[BallConfig], episodes: Sequence[Episode], known: Groundwork
+) -> BallConfig:
+    if len(configs) == 1:
+        return configs[0]
+    cases = cases_of(episodes, known.framing, _LONG, starts=2).at_most(80)
+
+    def loss(config: BallConfig) -> float:
+        space = Space.of(MODELS[config.model], known.ranges).with_choices_of(config.values)
+        return float(Objective(config, space, cases).rough_loss(space.point(config.values))[0])
+
+    return min(configs, key=loss)
 
 
 def refine(
@@ -52,7 +68,9 @@ def _clear_of_contacts(cases: Cases) -> Cases:
     if z.shape[1] > 3:
         return cases
     curvature = np.diff(np.diff(z, axis=1) / np.diff(times, axis=1), axis=1)[:, 0] / times[:, 2]
-    clear = (np.ptp(z, axis=1) < 0.002) | ((curvature < -3.5) & (z.min(axis=1) > np.median(z.min(axis=1)) + 0.002))
+    clear = (np.ptp(z, axis=1) < 0.002) | (
+        (curvature < -3.5) & (z.min(axis=1) > np.median(z.min(axis=1)) + 0.002)
+    )
     return cases[clear] if clear.sum() >= 4 else cases
 
 

@@ -13,8 +13,8 @@ class BallSettings(Record):
     models: tuple[ModelName, ...] = Field(
         default=("paper", "slide_roll", "stepped", "pyramid"), min_length=1
     )
-    folds: int = Field(default=3, ge=2, le=20)
-    seed: int = Field(default=0, ge=0, lt=2**32)
+    folds: int = Field(default=2, ge=2, le=20)
+    seed: int = Field(default=0, ge=0, lt=2**31)
     min_frames: int = Field(default=5, ge=4, le=1000)
     min_travel: float = Field(default=0.1, gt=0, le=100)
     """Metres along its path."""

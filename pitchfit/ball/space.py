@@ -44,7 +44,11 @@ class Space:
         points = np.atleast_2d(points)
         columns = {name: np.full(len(points), value) for name, value in self.fixed.items()}
         for p, share in zip(self.free, points.T, strict=True):
-            value = p.low * (p.high / p.low) ** share if p.logarithmic else p.low + (p.high - p.low) * share
+            value = (
+                p.low * (p.high / p.low) ** share
+                if p.logarithmic
+                else p.low + (p.high - p.low) * share
+            )
             columns[p.name] = value.clip(p.low, p.high)
         return np.column_stack([columns[name] for name in self.model.names])
 

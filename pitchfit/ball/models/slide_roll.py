@@ -1,9 +1,9 @@
 """A real ball: it flies, bounces, slides until speed and spin agree, and then rolls.
 
-    flying:   a = -air_drag |v| v - g
-    sliding:  a = -sliding along the slip, which also spins the ball up
-    rolling:  a = -(rolling + rolling_drag v^2) along v
-    bounce:   vz' = -e_n vz, and the share `grip` of the slip vanishes
+flying:   a = -air_drag |v| v - g
+sliding:  a = -sliding along the slip, which also spins the ball up
+rolling:  a = -(rolling + rolling_drag v^2) along v
+bounce:   vz' = -e_n vz, and the share `grip` of the slip vanishes
 """
 
 import math

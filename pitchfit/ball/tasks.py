@@ -1,0 +1,32 @@
+"""The pieces of a fit that run in worker processes, which import nothing for reading logs."""
+
+from collections.abc import Sequence
+
+from pitchfit.ball.cases import Cases
+from pitchfit.ball.config import BallConfig
+from pitchfit.ball.episode import Episode
+from pitchfit.ball.groundwork import Groundwork
+from pitchfit.ball.models import LADDER
+from pitchfit.ball.results import FittedModel
+from pitchfit.ball.scoring import predictions
+from pitchfit.ball.search import best_of, fit_model, refine
+from pitchfit.ball.state import Array
+from pitchfit.ball.uncertainty import describe
+
+
+def fit_fold(
+    name: str, training: Sequence[Episode], held_out: Cases, known: Groundwork, seed: int
+) -> tuple[BallConfig, Array]:
+    config = fit_model(LADDER[name], training, known, seed)
+    return config, predictions(config, held_out)
+
+
+def finish(
+    starts: Sequence[BallConfig], episodes: Sequence[Episode], known: Groundwork, thorough: bool
+) -> FittedModel:
+    """Refit on all the episodes, from the best of the folds' models."""
+    optimum = refine(best_of(starts, episodes, known), episodes, known, 3 if thorough else 1)
+    parameters, warnings = describe(optimum)
+    return FittedModel(
+        config=optimum.config, parameters=parameters, held_out=None, warnings=warnings
+    )
