@@ -22,7 +22,9 @@ class Fingerprint:
     def add(self, kind: str, part: pa.Table) -> None:
         self.rows[kind] += len(part)
         for name in set(_COMPARED) & set(part.column_names):
-            self._sums[kind, name] = zlib.crc32(part[name].to_numpy(), self._sums[kind, name])
+            for chunk in part[name].chunks if len(part) else ():
+                values = chunk.buffers()[1].slice(8 * chunk.offset, 8 * len(chunk))
+                self._sums[kind, name] = zlib.crc32(values, self._sums[kind, name])
 
     def text(self) -> str:
         return hashlib.sha256(repr((self.rows, self._sums)).encode()).hexdigest()[:32]

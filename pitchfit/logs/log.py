@@ -1,12 +1,16 @@
 """What every reader yields: the same tables, in SI units with z up."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import KW_ONLY, dataclass, field, fields
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
+
+from pitchfit.logs import arrays
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 CLOCK_COLUMNS = ["log", "run", "frame", "t", "game_time", "play_mode"]
 POSE_COLUMNS = ["x", "y", "z", "qw", "qx", "qy", "qz"]
@@ -46,36 +50,26 @@ def arrow_table(kind: str, columns: Mapping[str, Any]) -> pa.Table:
     A column that is left out is NaN, 0, empty text or true.
     """
     rows = len(columns.get("t", ()))
-    arrays = []
-    for column in SCHEMAS[kind]:
-        values = columns.get(column.name, _DEFAULTS[column.type])
-        if np.isscalar(values):
-            values = pa.repeat(pa.scalar(values, column.type), rows)
-        elif not isinstance(values, pa.Array):
-            values = pa.array(values, from_pandas=False) if rows else pa.array([], column.type)
-        arrays.append(values.cast(column.type))
-    return pa.Table.from_arrays(arrays, schema=SCHEMAS[kind])
+    filled = [
+        arrays.column(columns.get(column.name, _DEFAULTS[column.type]), column.type, rows)
+        for column in SCHEMAS[kind]
+    ]
+    return pa.Table.from_arrays(filled, schema=SCHEMAS[kind])
 
 
-def table(kind: str, columns: Mapping[str, Any] | None = None) -> pd.DataFrame:
+def table(kind: str, columns: Mapping[str, Any] | None = None) -> "pd.DataFrame":
     """As `arrow_table`, for a `Log`; with no columns, the empty table."""
     return arrow_table(kind, columns or {}).to_pandas()
 
 
 @dataclass(frozen=True)
-class Log:
-    """One log. `ball` has a row a frame, and `robots` a row a robot and frame.
-
-    `run` counts the runs (or tracks) of a file from 0, and `t` is a steady clock that rises within
-    each. `fresh` is false where a frame omitted the pose and the last known one stands in.
-    Positions are finite; quaternions are NaN where the format has no rotation.
-    """
+class Description:
+    """All of a log but its rows."""
 
     name: str
     sha256: str
     format: str
-    ball: pd.DataFrame
-    robots: pd.DataFrame
+    _: KW_ONLY
     server: str | None = None
     """`simspark`, `rcsssmj`, `rcssserver` or `usarsim`; None for a table of tracks."""
     ball_radius: float | None = None
@@ -83,12 +77,30 @@ class Log:
     """Of those the log states: field_length, field_width, goal_width, goal_depth, ball_mass..."""
     warnings: tuple[str, ...] = ()
     assumptions: tuple[str, ...] = ()
-    sightings: pd.DataFrame = field(default_factory=lambda: table("sightings"))
-    """Of an agent's socket log: a row each time it saw the ball."""
     noisy: bool = False
     """Whether the ball is what an agent saw rather than the simulator's state."""
     run_names: tuple[str, ...] = ()
     """What a table of tracks calls each run."""
+
+
+def described(log: Any) -> dict[str, Any]:
+    """The fields of a `Description`, from anything that has them."""
+    return {each.name: getattr(log, each.name) for each in fields(Description)}
+
+
+@dataclass(frozen=True)
+class Log(Description):
+    """One log. `ball` has a row a frame, and `robots` a row a robot and frame.
+
+    `run` counts the runs (or tracks) of a file from 0, and `t` is a steady clock that rises within
+    each. `fresh` is false where a frame omitted the pose and the last known one stands in.
+    Positions are finite; quaternions are NaN where the format has no rotation.
+    """
+
+    ball: "pd.DataFrame" = field(default_factory=lambda: table("ball"))
+    robots: "pd.DataFrame" = field(default_factory=lambda: table("robots"))
+    sightings: "pd.DataFrame" = field(default_factory=lambda: table("sightings"))
+    """Of an agent's socket log: a row each time it saw the ball."""
 
 
 Part = tuple[str, pa.Table]
@@ -99,8 +111,7 @@ Part = tuple[str, pa.Table]
 class Reading:
     """A log whose rows come in parts, once, so that a large one is never whole in memory."""
 
-    log: Log
-    """All but the rows."""
+    log: Description
     parts: Iterable[Part]
 
     @classmethod
@@ -110,14 +121,15 @@ class Reading:
                 columns = {name: rows.to_numpy() for name, rows in getattr(log, kind).items()}
                 yield kind, arrow_table(kind, columns)
 
-        return cls(with_rows(log, []), parts())
+        return cls(Description(**described(log)), parts())
 
     def whole(self) -> Log:
         return with_rows(self.log, self.parts)
 
 
-def with_rows(log: Log, parts: Iterable[Part]) -> Log:
+def with_rows(log: Description, parts: Iterable[Part]) -> Log:
     tables = {kind: [schema.empty_table()] for kind, schema in SCHEMAS.items()}
     for kind, part in parts:
         tables[kind].append(part)
-    return replace(log, **{kind: pa.concat_tables(tables[kind]).to_pandas() for kind in tables})
+    rows = {kind: pa.concat_tables(tables[kind]).to_pandas() for kind in tables}
+    return Log(**described(log), **rows)

@@ -30,7 +30,7 @@ def read(source: Source, options: ReadOptions) -> Reading:
     # The server states each under the other's name.
     if stated.get("goal_width", np.inf) < stated.get("goal_depth", 0):
         stated["goal_width"], stated["goal_depth"] = stated["goal_depth"], stated["goal_width"]
-    log = source.log(
+    log = source.description(
         "rcsssmj", server="rcsssmj", header=stated, ball_radius=header.ball_radius(stated)
     )
     return Reading(log, parts(source.name, frames, clock, teleport_delay))

@@ -31,7 +31,7 @@ def read(source: Source, options: ReadOptions) -> Reading:
     if clock.interval is None and not options.fps:
         source.assumptions.append(frozen_time(assumed))
     _warn_if_lossy(source, frames.column(scanner.FRAME_MODE), full, clock.run)
-    log = source.log(
+    log = source.description(
         "simspark",
         server="simspark",
         header=frames.header,

@@ -8,7 +8,7 @@ from typing import Any
 from pitchfit.errors import PitchfitError
 from pitchfit.logs import limits
 from pitchfit.logs.compression import Chunks, peek
-from pitchfit.logs.log import Log, table
+from pitchfit.logs.log import Description, Log
 
 HEAD_BYTES = 256 * 2**10
 CUT_OFF = "the last line is cut off; the whole frames before it are read"
@@ -35,14 +35,17 @@ class Source:
 
     def log(self, format: str, **fields: Any) -> Log:
         """A `Log` with this source's name, hash, warnings and assumptions. Call it last."""
-        return Log(
-            name=self.name,
-            sha256=self._digest(),
-            format=format,
-            warnings=tuple(dict.fromkeys(self.warnings)),
-            assumptions=tuple(dict.fromkeys(self.assumptions)),
-            **{"ball": table("ball"), "robots": table("robots"), **fields},
-        )
+        return Log(self.name, self._digest(), format, **self._remarks(), **fields)
+
+    def description(self, format: str, **fields: Any) -> Description:
+        """As `log`, for a reader whose rows come in parts."""
+        return Description(self.name, self._digest(), format, **self._remarks(), **fields)
+
+    def _remarks(self) -> dict[str, Any]:
+        return {
+            "warnings": tuple(dict.fromkeys(self.warnings)),
+            "assumptions": tuple(dict.fromkeys(self.assumptions)),
+        }
 
     def blocks(self) -> Iterator[memoryview]:
         """Whole lines, many at a time. Only the last block can lack its line end."""

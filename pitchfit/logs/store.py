@@ -4,7 +4,6 @@ import shutil
 import tempfile
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +13,8 @@ import pyarrow.parquet as pq
 from pitchfit import files
 from pitchfit.errors import PitchfitError
 from pitchfit.logs.fingerprint import Fingerprint
-from pitchfit.logs.log import SCHEMAS, Log, Reading
+from pitchfit.logs.log import SCHEMAS, Log, Reading, described
 from pitchfit.logs.manifest import MANIFEST, Entry, Manifest, manifest_of
-
-_DESCRIPTION = [field.name for field in fields(Log) if field.name not in SCHEMAS]
 
 
 def save_tables(logs: Iterable[Log], folder: Path | str, csv: bool = False) -> None:
@@ -50,8 +47,7 @@ def load_tables(folder: Path | str) -> list[Log]:
         for tables, count in zip(rows, counts, strict=True):
             tables[kind], whole = whole.slice(0, count).to_pandas(), whole.slice(count)
     return [
-        Log(**{name: getattr(entry, name) for name in _DESCRIPTION}, **tables)
-        for entry, tables in zip(manifest.logs, rows, strict=True)
+        Log(**described(entry), **tables) for entry, tables in zip(manifest.logs, rows, strict=True)
     ]
 
 
@@ -71,8 +67,7 @@ def write_parts(reading: Reading, stem: Path) -> Entry:
             if len(part):
                 fingerprint.add(kind, part)
                 writers[kind].write_table(part)
-    described = {name: getattr(reading.log, name) for name in _DESCRIPTION}
-    return Entry(**described, rows=fingerprint.rows, fingerprint=fingerprint.text())
+    return Entry(**described(reading.log), rows=fingerprint.rows, fingerprint=fingerprint.text())
 
 
 def check_destination(folder: Path) -> None:

@@ -1,5 +1,7 @@
 """`pitchfit ingest`"""
 
+import atexit
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -19,6 +21,7 @@ def register(app: typer.Typer) -> None:
         csv: Annotated[bool, typer.Option("--csv", help="Write CSV instead of Parquet.")] = False,
     ) -> None:
         """Turn logs into `ball` and `robots` tables, a row a frame."""
+        _spare_the_collector()
         from rich.table import Column, Table
 
         from pitchfit.logs.ingest import ingest
@@ -35,3 +38,9 @@ def register(app: typer.Typer) -> None:
         console.out.print(summary)
         ending = manifest.storage
         console.out.print(f"wrote ball.{ending} and robots.{ending} in {out}", soft_wrap=True)
+
+
+def _spare_the_collector() -> None:
+    """Walking the libraries' objects, while importing and at exit, was a fifth of a large run."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)

@@ -10,6 +10,7 @@ from pitchfit.logs.scene import scanner as s
 from pitchfit.logs.scene.layout import lay_out
 from pitchfit.logs.scene.robots import find_robots
 from pitchfit.logs.scene.tree import parse_tree
+from pitchfit.logs.scene.wide import WINDOW
 from pitchfit.logs.source import CUT_OFF, Source, Tally
 from pitchfit.logs.spool import Spool
 
@@ -64,6 +65,8 @@ class Frames:
         return np.concatenate(self._columns[column])
 
     def _scan(self, block: memoryview) -> None:
+        if len(block) < WINDOW:
+            block = memoryview(bytes(block).rjust(WINDOW))
         data, start = np.frombuffer(block, np.uint8), 0
         while start < len(data):
             status, start, stop = s.scan(

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from pitchfit.logs.scene.text import SPACE, at, lean, number
+from pitchfit.logs.scene.text import SPACE, ZERO, any_number, at, inlined, lean, number, places
+from pitchfit.logs.scene.wide import WINDOW, highest_bit
 
 IDENTITY = np.array([1.0, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0])
 FARTHEST = 1e9
@@ -11,30 +12,39 @@ FARTHEST = 1e9
 @lean
 def parse_pose(data: np.ndarray, start: int, stop: int, pose: np.ndarray) -> None:
     """Read 16 numbers, column by column. Anything else gives a position that is NaN."""
-    index, total = start, 0.0
-    for column in range(4):
-        for row in range(3):
-            pose[3 * column + row], index = number(data, index, stop)
-            total += abs(pose[3 * column + row])
+    index, count, total, last = start, 0, 0.0, 0.0
+    while count < 16 and index < stop:
         last, index = number(data, index, stop)
-    if last != 1 or not total < FARTHEST or index + 1 < stop:
+        if count & 3 < 3:
+            pose[count - (count >> 2)] = last
+        count, total = count + 1, total + abs(last)
+    if count < 16 or last != 1 or not total < FARTHEST or index + 1 < stop:
         pose[9] = np.nan
 
 
-@lean
+@inlined
 def parse_position(data: np.ndarray, start: int, stop: int, pose: np.ndarray) -> None:
     """Read only the last column, from the end: most of a log is rotations that nothing needs."""
-    index, spaces = stop - 1, 0
-    while spaces < 4 and index > start:
-        index -= 1
-        spaces += at(data, index) == SPACE
-    for row in range(3):
-        pose[9 + row], index = number(data, index, stop)
-    if number(data, index, stop)[0] != 1:
-        pose[9] = np.nan
+    window = max(start, stop - WINDOW)
+    spaces = places(data, SPACE, window, stop)
+    last = highest_bit(spaces)
+    # SimSpark ends on " 1", and rcsssmj on " 1.0000".
+    usual = at(data, stop - 1) == ZERO + 1 and window + last == stop - 2
+    doubled = spaces & spaces << 1
+    if last >= 0 and not doubled and (usual or any_number(data, window + last, stop)[0] == 1):
+        total, row = 0.0, 3
+        while row and last >= 0:
+            row -= 1
+            spaces &= ~(-1 << last)
+            last = highest_bit(spaces)
+            pose[9 + row] = number(data, window + max(last, 0), stop)[0]
+            total += abs(pose[9 + row])
+        if last >= 0 and total < FARTHEST:
+            return
+    parse_pose(data, start, stop, pose)
 
 
-@lean
+@inlined
 def compose(parent: np.ndarray, local: np.ndarray, world: np.ndarray, rotates: bool) -> None:
     """world = parent * local"""
     for column in range(0 if rotates else 9, 12, 3):

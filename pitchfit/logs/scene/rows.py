@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from pitchfit.logs.arrays import integers, texts
 from pitchfit.logs.clock import Clock
 from pitchfit.logs.log import BODY_COLUMNS, POSE_COLUMNS, Part, arrow_table
 from pitchfit.logs.scene import scanner as s
@@ -19,7 +20,7 @@ _MARGIN = 4
 
 
 def parts(name: str, frames: Frames, clock: Clock, delay: BallDelay | None) -> Iterator[Part]:
-    modes, mode_names = frames.column(s.FRAME_MODE), pa.array(list(frames.modes))
+    modes, mode_names = frames.column(s.FRAME_MODE), texts(frames.modes)
 
     def clock_columns(index: np.ndarray) -> dict[str, Any]:
         return {
@@ -28,7 +29,7 @@ def parts(name: str, frames: Frames, clock: Clock, delay: BallDelay | None) -> I
             "frame": index,
             "t": clock.t[index],
             "game_time": clock.game_time[index],
-            "play_mode": mode_names.take(modes[index]),
+            "play_mode": mode_names.take(integers(modes[index])),
         }
 
     for start in range(0, frames.ball.rows, PART_ROWS):
@@ -46,7 +47,7 @@ def parts(name: str, frames: Frames, clock: Clock, delay: BallDelay | None) -> I
     for start in range(0, frames.robots.rows, PART_ROWS):
         values = frames.robots.read(start, start + PART_ROWS).T.copy()
         columns = clock_columns(values[s.ROW_FRAME].astype(np.int64))
-        robots = pa.array(values[s.ROW_ROBOT].astype(np.int64))
+        robots = integers(values[s.ROW_ROBOT])
         columns.update({column: known.take(robots) for column, known in who.items()})
         columns.update(
             zip([*POSE_COLUMNS, "yaw", *BODY_COLUMNS], values[s.ROW_POSE :], strict=True)
@@ -74,8 +75,8 @@ def _identities(frames: Frames, clock: Clock) -> dict[str, pa.Array]:
             labels.append(label if seen[label] == 1 else f"{label}-{seen[label]}")
     robots = [robot for scene in frames.scenes for robot in scene]
     return {
-        "robot": pa.array(labels),
-        "team": pa.array([team_of(robot) for robot in robots]),
-        "unum": pa.array([robot.unum for robot in robots]),
-        "model": pa.array([robot.model for robot in robots]),
+        "robot": texts(labels),
+        "team": texts([team_of(robot) for robot in robots]),
+        "unum": integers([robot.unum for robot in robots]),
+        "model": texts([robot.model for robot in robots]),
     }

@@ -5,21 +5,23 @@ from typing import NamedTuple
 import numpy as np
 
 from pitchfit.logs.limits import NESTING
-from pitchfit.logs.scene import poses, text
+from pitchfit.logs.scene import poses, text, wide
 from pitchfit.logs.scene.poses import compose, parse_pose, parse_position, write_pose
 from pitchfit.logs.scene.text import (
     CLOSE,
     NEWLINE,
     OPEN,
     SPACE,
+    any_number,
     at,
     cached_with,
     find,
     lean,
-    number,
+    places,
     starts,
 )
 from pitchfit.logs.scene.text import word as _word
+from pitchfit.logs.scene.wide import WINDOW, lowest_bit
 
 # Why `scan` returned.
 END, FULL_BUFFER, NEW_SCENE, NEW_TEAM, DAMAGED, TOO_DEEP = range(6)
@@ -100,49 +102,54 @@ def _read_line(
     frame[GAME_TIME] = frame[SERVER_TIME] = frame[FRAME_MODE] = np.nan
     depth = lists = lists_wanted = nodes = matched = slot = 0
     names_team = False
-    while index < stop:
-        byte = at(data, index)
-        if byte == CLOSE:
-            depth -= 1
-            slot = 0
+    window, brackets, in_transform = index - WINDOW, 0, False
+    while True:
+        while not brackets and window + WINDOW < stop:
+            window += WINDOW
+            brackets = places(data, OPEN, window, stop) | places(data, CLOSE, window, stop)
+        if not brackets:
+            break
+        index = window + lowest_bit(brackets)
+        brackets &= brackets - 1
+        if at(data, index) == CLOSE:
+            spans[slot, 1] = index if in_transform else spans[slot, 1]
+            depth, slot, in_transform = depth - 1, 0, False
             if depth < 0:
                 return DAMAGED, False
-        elif byte == OPEN:
-            if depth >= NESTING:
-                return TOO_DEEP, False
-            lists += depth == 0
-            second = at(data, index + 1) if index + 3 < stop else 0
-            if second == _N and at(data, index + 2) == _D:
-                if nodes == 0:
-                    for level in range(len(cursor)):
-                        cursor[level] = first_child[0] if level == depth else -1
-                nodes += 1
-                node = cursor[depth]
-                slot, cursor[depth + 1] = 0, -1
-                if node > 0:
-                    matched += 1
-                    slot = slots[node]
-                    cursor[depth], cursor[depth + 1] = next_sibling[node], first_child[node]
-                index += 2
-            elif second == _S and starts(data, index, stop, _SLT):
-                end = find(data, CLOSE, index, stop)
-                spans[slot, 0], spans[slot, 1] = index + 4, end
-                index = end - 1
-            elif starts(data, index, stop, _TIME):
-                frame[GAME_TIME] = number(data, index + len(_TIME), stop)[0]
-            elif starts(data, index, stop, _MODE):
-                frame[FRAME_MODE] = number(data, index + len(_MODE), stop)[0]
-            elif starts(data, index, stop, _GT):
-                frame[SERVER_TIME] = number(data, find(data, CLOSE, index, stop) + 1, stop)[0]
-            elif starts(data, index, stop, _RSG) or starts(data, index, stop, _RDS):
-                frame[IS_FULL], lists_wanted = at(data, index + 2) == _S, 3
-            elif starts(data, index, stop, _SG):
-                kind = min(find(data, CLOSE, index, stop) + 1, stop - 1)
-                frame[IS_FULL], lists_wanted = at(data, kind) == _F, 1
-            elif starts(data, index, stop, _TEAM):
-                names_team = True
-            depth += 1
-        index += 1
+            continue
+        if depth >= NESTING:
+            return TOO_DEEP, False
+        if in_transform:
+            return DAMAGED, False
+        lists += depth == 0
+        second = at(data, index + 1) if index + 3 < stop else 0
+        if second == _N and at(data, index + 2) == _D:
+            if nodes == 0:
+                for level in range(len(cursor)):
+                    cursor[level] = first_child[0] if level == depth else -1
+            nodes += 1
+            node = cursor[depth]
+            slot, cursor[depth + 1] = 0, -1
+            if node > 0:
+                matched += 1
+                slot = slots[node]
+                cursor[depth], cursor[depth + 1] = next_sibling[node], first_child[node]
+        elif second == _S and starts(data, index, stop, _SLT):
+            spans[slot, 0], in_transform = index + 4, True
+        elif starts(data, index, stop, _TIME):
+            frame[GAME_TIME] = any_number(data, index + len(_TIME), stop)[0]
+        elif starts(data, index, stop, _MODE):
+            frame[FRAME_MODE] = any_number(data, index + len(_MODE), stop)[0]
+        elif starts(data, index, stop, _GT):
+            frame[SERVER_TIME] = any_number(data, find(data, CLOSE, index, stop) + 1, stop)[0]
+        elif starts(data, index, stop, _RSG) or starts(data, index, stop, _RDS):
+            frame[IS_FULL], lists_wanted = at(data, index + 2) == _S, 3
+        elif starts(data, index, stop, _SG):
+            kind = min(find(data, CLOSE, index, stop) + 1, stop - 1)
+            frame[IS_FULL], lists_wanted = at(data, kind) == _F, 1
+        elif starts(data, index, stop, _TEAM):
+            names_team = True
+        depth += 1
     frame[MISSHAPEN] = matched != nodes or matched != len(slots) - 1
     return (END if depth == 0 and lists == lists_wanted > 0 else DAMAGED), names_team
 
@@ -177,7 +184,7 @@ def _write_robot(scene: Scene, robot: int, row: np.ndarray) -> None:
             row[ROW_POSE + 11 + 3 * side + axis] = world[foot, 9 + axis] if foot else np.nan
 
 
-@cached_with(poses, text)
+@cached_with(poses, text, wide)
 def scan(
     data: np.ndarray,
     start: int,

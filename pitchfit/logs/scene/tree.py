@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 # A transform is one token, as it is to the scanner.
-_TOKEN = re.compile(rb"\(SLT [^)]*\)|\(nd|[()]")
+_TOKEN = re.compile(rb"\(SLT [^()]*\)|\(nd|[()]")
 
 
 @dataclass(eq=False)
