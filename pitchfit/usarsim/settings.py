@@ -17,7 +17,7 @@ class UsarsimSettings(Record):
     z_down: bool = True
     stand_in: HiddenPhysics = HiddenPhysics()
     """Only recording and the final trial may look at these."""
-    kicks: int = Field(12, ge=3, le=1000)
+    kicks: int = Field(15, ge=3, le=1000)
     """In each of the two captures, and in the trial."""
     seed: int = Field(0, ge=0)
     timers: TimerSettings = TimerSettings()
