@@ -41,10 +41,10 @@ class Ranges(Record):
 
 
 class DriveBounds(Ranges):
-    drive_period: Range = (0.16, 0.4)
+    drive_period: Range = (0.15, 0.5)
     drive_threshold: Range = (0.0, 0.8)
-    swing_drive_amp: Range = (4000, 15000)
-    lift_drive_amp: Range = (1000, 3000)
+    swing_drive_amp: Range = (4000, 20000)
+    lift_drive_amp: Range = (800, 3000)
 
 
 class Floors(Ranges):
@@ -65,7 +65,7 @@ class Task(Record):
     floors: Floors = Floors()
     max_power: float = Field(100.0, gt=0)
     """Mean positive mechanical power, in watts."""
-    drift_cost: float = Field(0.03, ge=0)
+    drift_cost: float = Field(0.06, ge=0)
     """The speed, in m/s, that a degree of drift is worth."""
     seconds: float = Field(10.0, ge=1, le=120)
 
