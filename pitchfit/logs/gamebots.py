@@ -95,10 +95,14 @@ def repositions(positions: Array) -> list[int]:
     """The rows at which the ball has jumped: one or two steps, far longer than those around.
 
     A kicked ball keeps going and a stopped one was already moving, so neither is a jump.
+    A fast ball that turns back, faster still, and then lies still has jumped: no wall does that.
     """
-    steps = np.pad(np.linalg.norm(np.diff(positions[:, :2], axis=0), axis=1), (1, 2))
+    moves = np.pad(np.diff(positions[:, :2], axis=0), ((1, 2), (0, 0)))
+    steps = np.linalg.norm(moves, axis=1)
     before, step, after, later = steps[:-3], steps[1:-2], steps[2:-1], steps[3:]
-    single = step > _JUMP_RATIO * np.maximum(before, after) + _PLACED_WITHIN
+    turns_back = (moves[:-3] * moves[1:-2]).sum(axis=1) < 0
+    reach = np.where(turns_back, 1.2, _JUMP_RATIO) * before
+    single = step > np.maximum(reach, _JUMP_RATIO * after) + _PLACED_WITHIN
     double = np.minimum(step, after) > _JUMP_RATIO * np.maximum(before, later) + _PLACED_WITHIN
     return [int(row) + 1 for row in np.flatnonzero(single | double | np.roll(double, 1))]
 
