@@ -23,6 +23,7 @@ def tune_walk(
     checkpoints: Path,
     experiment: str,
     say: Callable[[str], None],
+    refining: bool = False,
 ) -> WalkFile:
     """Run each round, and write `out`. An interrupted tuning goes on in the same MLflow run."""
     parameters = settings.model_dump(mode="json", exclude_none=True)
@@ -37,13 +38,17 @@ def tune_walk(
         for name, each in settings.rounds.items():
             total = each.search.generations
 
-            def report(new: Generation, name: str = name, total: int = total) -> None:
+            def report(
+                new: Generation, name: str = name, total: int = total, first: int = steps_before
+            ) -> None:
                 figures = {"best_cost": new.best, "median_cost": new.median, "sigma": new.sigma}
-                tracking.log_metrics(figures | new.figures, steps_before + new.number)  # noqa: B023
+                tracking.log_metrics(figures | new.figures, first + new.number)
                 say(f"{name} {new.number}/{total}: best {new.best:.3f}, median {new.median:.3f}")
 
             checkpoint = checkpoints / f"{name}.json"
-            config, tuned = tune_round(config, each, settings.bounds, run, checkpoint, report)
+            config, tuned = tune_round(
+                config, each, settings.bounds, run, checkpoint, report, refining
+            )
             steps_before += total
             tracking.log_metrics({"confirmed": tuned.score}, steps_before)
             rounds.append(summarise(name, tuned))

@@ -29,6 +29,7 @@ def stage(profile: Profile) -> None:
             checkpoints=checkpoints,
             experiment=profile.name,
             say=lambda line: print(line, file=sys.stderr),
+            refining=True,
         )
     shutil.rmtree(checkpoints, ignore_errors=True)
 

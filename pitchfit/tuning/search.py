@@ -38,6 +38,8 @@ class Problem:
     """Whatever else decides the scores. A checkpoint made under another is not resumed."""
     never_worse: tuple[str, ...] = ()
     """Figures, such as falls, of which the winner may have no more than the start."""
+    incumbent: Values | None = None
+    """What the winner must beat, and what is kept if it does not, where that is not `start`."""
 
 
 class Search(Record):
@@ -218,7 +220,8 @@ def _confirm(
         ranked = [_mean(each)["cost"] for each in _evaluate(problem, finalists, seeds, run)]
         winner = finalists[int(np.argmin(ranked))]
     seeds = _seeds(search.seed, CONFIRMING, 0, search.confirm_seeds)
-    rivals = [problem.start] if winner == problem.start else [problem.start, winner]
+    incumbent = problem.incumbent or problem.start
+    rivals = [incumbent] if winner == incumbent else [incumbent, winner]
     scores = _evaluate(problem, rivals, seeds, run)
     before, after = _mean(scores[0]), _mean(scores[-1])
     gains = [old["cost"] - new["cost"] for old, new in zip(scores[0], scores[-1], strict=True)]
@@ -227,7 +230,7 @@ def _confirm(
         after[name] <= before[name] for name in problem.never_worse
     )
     return Tuned(
-        values=winner if improved else problem.start,
+        values=winner if improved else incumbent,
         improved=improved,
         start_score=before,
         winner_score=after,
@@ -259,6 +262,7 @@ def _seeds(seed: int, purpose: int, generation: int, count: int) -> list[int]:
 def _fingerprint(problem: Problem, search: Search) -> str:
     settings = search.model_dump(exclude={"generations", "confirm_seeds", "margin"})
     content = [problem.start, list(problem.bounds.items()), problem.identity, settings]
+    content += [problem.incumbent] if problem.incumbent else []
     return hashlib.sha256(json.dumps(content).encode()).hexdigest()
 
 

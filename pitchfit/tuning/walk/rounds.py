@@ -79,8 +79,12 @@ def tune_round(
     run: Workers,
     checkpoint: Path | None = None,
     on_generation: Callable[[Generation], None] = lambda generation: None,
+    refining: bool = False,
 ) -> tuple[WalkConfig, Tuned]:
-    """The tuned gait has no velocity map: one that was measured on another gait would mislead."""
+    """The tuned gait has no velocity map: one that was measured on another gait would mislead.
+
+    When `refining`, the winner must beat `config` as it is, even if that lies out of bounds.
+    """
     schedule = config.schedule.at(settings.speeds or config.schedule.speeds)
     limits = settings.limits or config.limits
     config = config.model_copy(
@@ -89,7 +93,9 @@ def tune_round(
     start, free = _space(schedule, settings, bounds)
     tasks = {name: task.model_dump() for name, task in settings.tasks.items()}
     identity = json.dumps([config.model_dump(), tasks, gait_digest()])
-    problem = Problem(WalkObjective(config, settings.tasks), start, free, identity, ("falls",))
+    objective = WalkObjective(config, settings.tasks)
+    incumbent = to_values(schedule) if refining else None
+    problem = Problem(objective, start, free, identity, ("falls",), incumbent)
     tuned = tune(problem, settings.search, run, checkpoint, on_generation)
     return with_values(config, tuned.values), tuned
 
