@@ -5,7 +5,7 @@ from typing import Self
 from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
 
 from pitchfit.ball.models import MODELS
-from pitchfit.ball.state import EARTH_GRAVITY
+from pitchfit.ball.state import EARTH_GRAVITY, Array
 from pitchfit.documents import Record
 
 NEAR = 0.1
@@ -73,6 +73,11 @@ class BallConfig(Record):
                     f"it must be from {parameter.low:g} to {parameter.high:g}"
                 )
         return self
+
+    @property
+    def packed(self) -> Array:
+        """The values in the order that the model's kernel takes them."""
+        return MODELS[self.model].pack(self.values)
 
     @property
     def rest_height(self) -> float:

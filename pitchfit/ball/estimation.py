@@ -103,7 +103,7 @@ def linearise(
     nudges = _NUDGE * np.eye(unknowns + 1, SIZE, -1)
     nudges[:, SPIN] /= config.radius
     trials = states[:, None] + nudges
-    errors = misfit(config, model.pack(config.values), windows, trials)
+    errors = misfit(config, config.packed, windows, trials)
     freedom = _freedom(windows)
     # A window that the model cannot follow is noisier than the log, and says less about spin.
     variance = config.noise**2 + (errors[:, 0] ** 2).sum(axis=1) / freedom
@@ -195,7 +195,7 @@ def _try_other_climbs(config: BallConfig, windows: Windows, states: Array, cost:
     if not len(rows):
         return
     width = 1.5 * np.sqrt(climb**2 + 2 * config.gravity * heights.min(axis=1))[low]
-    values, plain = MODELS[config.model].pack(config.values), windows[rows].without_rotation()
+    values, plain = config.packed, windows[rows].without_rotation()
     start = states[rows]
     start[:, 2], start[:, 5] = plain.positions[:, 0, 2], 0.0
     for _ in range(2):
@@ -220,7 +220,7 @@ def _scan_spin(config: BallConfig, windows: Windows, states: Array) -> tuple[Arr
     rates = np.column_stack([least, fastest[:, None] * np.linspace(-1, 1, 2 * half + 1)])
     trials = np.repeat(states[:, None], rates.shape[1], axis=1)
     trials[..., SPIN] = rates[..., None] * axis[:, None]
-    values = MODELS[config.model].pack(config.values)
+    values = config.packed
     cost = (misfit(config, values, windows, trials) ** 2).sum(axis=2)
     # Neighbours lie in one basin, so only the lowest of each counts.
     cost[:, 2:-1][(cost[:, 2:-1] > cost[:, 1:-2]) | (cost[:, 2:-1] > cost[:, 3:])] = np.inf

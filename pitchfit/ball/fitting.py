@@ -72,7 +72,7 @@ def fit_pool(
             }
         selected = simplest_of_the_best(by_model)
         say(f"refitting on all episodes; {selected} is selected")
-        order = sorted(names[::-1], key=lambda name: name != selected)
+        order = sorted(names, key=lambda name: name == selected)[::-1]
         jobs = (
             delayed(finish)(_distinct(trial.configs[name]), episodes, known, name == selected)
             for name in order

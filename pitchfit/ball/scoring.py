@@ -32,7 +32,7 @@ def predictions(config: BallConfig, cases: Cases) -> Array:
     if model.spins and cases.windows.orientations is not None:
         views.append(cases.windows)
     paths = [
-        trace(model, model.pack(config.values), estimate(config, view), cases.times)[..., POSITION]
+        trace(model, config.packed, estimate(config, view), cases.times)[..., POSITION]
         for view in views
     ]
     return np.nan_to_num([paths[0], paths[-1]], nan=1e3).clip(-1e6, 1e6)

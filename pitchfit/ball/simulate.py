@@ -30,6 +30,15 @@ def trace(model: Model, values: Array, states: Array, times: Array) -> Array:
     return result
 
 
+def whole_steps(model: Model, values: Array, seconds: float) -> float:
+    """As much of `seconds` as the model can advance by."""
+    return (
+        float(values[0] * np.floor(seconds / values[0] + GRID_TOLERANCE))
+        if model.stepped
+        else seconds
+    )
+
+
 def _loop(
     advance: Any, stepped: bool, values: Array, states: Array, times: Array, result: Array
 ) -> None:

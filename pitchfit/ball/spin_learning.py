@@ -26,7 +26,7 @@ def learn_spin(config: BallConfig, episodes: Sequence[Episode], framing: Framing
     moving = np.array([_moving_time(episodes[n]) for n in cases.episode])
     times = moving[:, None] * np.linspace(0, 1, _SAMPLES) ** 1.5
     model = MODELS[config.model]
-    states = trace(model, model.pack(config.values), estimate(config, cases.windows), times)
+    states = trace(model, config.packed, estimate(config, cases.windows), times)
     states = states.reshape(-1, SIZE)
     speed, lift, airborne = take_off(config, states)
     ratios = _ratio(config, states) * np.exp(decay * airborne).clip(max=1e3)
@@ -82,5 +82,5 @@ def _decay(config: BallConfig, seconds: float = 0.4) -> float:
     state[0, 2:4] = 100.0, 2.0
     state[:, SPIN] = rolling_spin(state[:, VELOCITY], config.radius)
     model = MODELS[config.model]
-    later = trace(model, model.pack(config.values), state, np.array([[seconds]]))[0]
+    later = trace(model, config.packed, state, np.array([[seconds]]))[0]
     return max(float(-np.log(max(_ratio(config, later)[0], 1e-3)) / seconds), 0.0)

@@ -1,0 +1,67 @@
+"""Score the tracker on an agent's log, against the monitor log of the same run.
+
+    python experiments/tracking.py BALL.json AGENT.log MONITOR.log
+
+Every model follows the same sightings in the same tracker. The published constants get whichever
+jitter suits them best on these very logs; the fitted model keeps the default.
+"""
+
+import sys
+from collections.abc import Sequence
+
+import numpy as np
+
+from pitchfit.ball.baselines import TITLES
+from pitchfit.ball.config import BallConfig
+from pitchfit.ball.episode import Episode
+from pitchfit.ball.episodes import find_episodes
+from pitchfit.ball.results import BallReport
+from pitchfit.ball.settings import BallSettings
+from pitchfit.ball.tracker import BallTracker
+from pitchfit.logs import Log, read_log
+
+JITTERS = (0.01, 0.05, 0.2)
+SETTLING, SLOW = 0.3, 0.3
+"""Scored are the sightings from this long after the kick, until the ball is this slow."""
+
+
+def resting_errors(
+    tracker: BallTracker, agent: Log, episodes: Sequence[Episode]
+) -> tuple[np.ndarray, list]:
+    """Metres between the predicted and the real resting point, and the events noticed."""
+    sightings = agent.ball.merge(agent.sightings[["run", "frame", "error"]])
+    spans = [_scored_span(episode) for episode in episodes if episode.rest is not None]
+    errors, events = [], {}
+    for row in sightings.itertuples():
+        ball = tracker.update(row.t, (row.x, row.y, row.z), row.error**2 / 3)
+        events[tracker.event] = row.game_time
+        errors += [
+            ball.rest() - rest for first, last, rest in spans if first <= row.game_time < last
+        ]
+    return np.linalg.norm(errors, axis=1), list(events)
+
+
+def _scored_span(episode: Episode) -> tuple[float, float, np.ndarray]:
+    speeds = np.linalg.norm(np.diff(episode.positions, axis=0), axis=1) / np.diff(episode.t)
+    fast_for = episode.t[np.flatnonzero(speeds > SLOW).max(initial=0)] - episode.t[0]
+    return episode.stretch.game_time + SETTLING, episode.stretch.game_time + fast_for, episode.rest
+
+
+def main(report: BallReport, agent: Log, monitor: Log) -> None:
+    episodes = find_episodes(monitor, BallSettings()).episodes
+
+    def errors(config: BallConfig, *jitter: float) -> np.ndarray:
+        return resting_errors(BallTracker(config, *jitter), agent, episodes)[0]
+
+    ours = errors(report.config())
+    print(f"mean error at rest, over {len(ours)} sightings of {len(episodes)} kicks")
+    print(f"{report.selected + ' (fitted)':20} {ours.mean() * 1000:6.1f} mm")
+    for name, title in TITLES.items():
+        best = min(errors(report.config(name), jitter).mean() for jitter in JITTERS)
+        print(f"{title:20} {best * 1000:6.1f} mm   fitted / this: {ours.mean() / best:.2f}")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 4:
+        sys.exit(__doc__)
+    main(BallReport.load(sys.argv[1]), read_log(sys.argv[2]), read_log(sys.argv[3]))
