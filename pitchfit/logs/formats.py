@@ -20,7 +20,7 @@ _SIGNS = {
     "replay": rb"\A\s*RPL ",
     "rcg": rb'\A\s*(?:ULG[\d\x00-\x09]|[\[{][\s\S]{0,999}"server_param")',
     "agent_socket": rb"\(time \(now ",
-    "gamebots": rb"(?m)^(?:NFO|SEN|STA) \{",
+    "gamebots": rb"\b(?:NFO|SEN|STA) ?\{\w+ ",
 }
 
 

@@ -19,6 +19,8 @@ from pitchfit.logs.store import load_tables
 
 Progress = Callable[[str], None]
 Result = TypeVar("Result")
+_COMPANIONS = (".dvc", ".launches.csv")
+"""What DVC and `pitchfit record` keep beside a log."""
 _THREADS = 8
 _CONNECT_SECONDS = 10
 
@@ -83,7 +85,7 @@ def _walk(folder: Path, skip: Path | None, failures: list[str], seen: set[Path])
         return
     for path in paths:
         ours = path.name.startswith(written) and path.suffix in (".json", ".csv", ".parquet")
-        if not (ours or is_clutter(path.name) or path.suffix == ".dvc"):
+        if not (ours or is_clutter(path.name) or path.name.endswith(_COMPANIONS)):
             yield from _walk(path, skip, failures, seen) if path.is_dir() else [path]
 
 

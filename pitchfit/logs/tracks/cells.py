@@ -13,7 +13,7 @@ from pitchfit import files
 from pitchfit.errors import PitchfitError
 from pitchfit.logs import limits
 from pitchfit.logs.source import Source
-from pitchfit.logs.tracks.numbers import is_number
+from pitchfit.logs.tracks.numbers import is_number, split_unit
 
 FOREIGN = (
     "not a log or a table that pitchfit knows; it reads SimSpark, rcsssmj, agent, USARSim, "
@@ -54,6 +54,8 @@ def read_rows(source: Source, sheet: str | None) -> list[Row]:
         except Exception as error:  # Their libraries raise a dozen kinds on a damaged file.
             kind = "Parquet file" if parquet else ".xlsx workbook"
             raise source.error(f"not a whole {kind}; save it again as one, or as CSV") from error
+    if re.match(rb'\s*(\[\s*)?\{\s*"|\s*<[?!a-z]', source.head):
+        raise source.error(f"{FOREIGN}, but not as JSON, XML or HTML")
     if b"\0" in source.head.rstrip(b"\0") or not re.search(rb"\d|,|;", source.head):
         raise source.error(FOREIGN)
     text = files.decode(b"".join(_within_limit(source))).rstrip("\0\x1a")
@@ -79,9 +81,8 @@ def _check_size(source: Source, size: int) -> None:
 def _rows(source: Source, numbered: Iterable[tuple[int, Iterable[Any]]]) -> list[Row]:
     rows, count = [], 0
     for line, values in numbered:
-        cells = [
-            "" if value is None else str(value).strip(" \t\r\n\xa0\ufeff\u200b") for value in values
-        ]
+        texts = ("" if value is None else str(value) for value in values)
+        cells = [text.replace("\xa0", " ").strip(" \t\r\n\ufeff\u200b") for text in texts]
         count += len(cells) + 1
         if count > limits.TABLE_CELLS:
             raise source.error(f"it has over {limits.TABLE_CELLS:,} cells, the limit; split it")
@@ -129,7 +130,8 @@ def _separator(sample: list[str]) -> str:
         except csv.Error:
             return 0
         filled = sum(bool(cell.strip()) for cells in rows for cell in cells)
-        return sum(is_number(c) for cells in rows if len(cells) > 1 for c in cells) / max(filled, 1)
+        split = (split_unit(cell)[0] for cells in rows if len(cells) > 1 for cell in cells)
+        return sum(map(is_number, split)) / max(filled, 1)
 
     filled = [line for line in sample if line.strip()]
     for separator in "\t;|":

@@ -8,11 +8,10 @@ from pitchfit.documents import suggestion
 from pitchfit.logs.options import ReadOptions
 from pitchfit.logs.tracks import numbers
 from pitchfit.logs.tracks.cells import FOREIGN
-from pitchfit.logs.tracks.names import AXES, QUATERNION, Meaning, meaning_of
+from pitchfit.logs.tracks.names import AXES, PLACES, QUATERNION, Meaning, meaning_of
 from pitchfit.logs.tracks.table import Table
 
 _SETTABLE = ("t", "frame", *AXES, "height", *QUATERNION, "episode", "marker")
-_PLACES = (*AXES, "height")
 _LISTED = 30
 
 
@@ -36,13 +35,11 @@ def choose_columns(table: Table, options: ReadOptions) -> Columns:
     markers: dict[str, dict[str, int]] = {}
     roles: dict[str, int] = {}
     for column, meaning in sorted(enumerate(meanings), key=lambda pair: pair[1].rank):
-        if meaning.role in _PLACES:
+        if meaning.role in PLACES:
             markers.setdefault(meaning.marker, {}).setdefault(meaning.role, column)
         elif meaning.role:
             roles.setdefault(meaning.role, column)
-    for axes in markers.values():
-        if "z" in axes or {"x", "y"} <= set(axes):
-            axes.pop("height", None)
+    markers = _surest(markers)
     if not markers:
         if "t" not in roles and "frame" not in roles and not _mostly_numbers(table):
             raise table.source.error(FOREIGN)
@@ -52,6 +49,21 @@ def choose_columns(table: Table, options: ReadOptions) -> Columns:
         )
     tracks = {name: markers[name] for name in _choose_markers(table, list(markers), options, roles)}
     return Columns(meanings, roles, tracks, _time_columns(meanings, roles, tracks))
+
+
+def _surest(markers: dict[str, dict[str, int]]) -> dict[str, dict[str, int]]:
+    """Beside named axes, a height or a distance is likely of something else."""
+    if any(len(set(axes) & set(AXES)) > 1 for axes in markers.values()):
+        markers = {name: axes for name, axes in markers.items() if set(axes) & set(AXES)}
+    elif any(set(axes) != {"position"} for axes in markers.values()):
+        markers = {name: axes for name, axes in markers.items() if set(axes) != {"position"}}
+    for axes in markers.values():
+        if "z" in axes or {"x", "y"} <= set(axes):
+            axes.pop("height", None)
+        position = axes.pop("position", None)
+        if position is not None and set(axes) <= {"height"}:
+            axes["x"] = position
+    return markers
 
 
 def pick_marker(table: Table, names: list[str], wanted: str | None) -> str:
@@ -74,7 +86,8 @@ def pick_marker(table: Table, names: list[str], wanted: str | None) -> str:
 def _choose_markers(
     table: Table, names: list[str], options: ReadOptions, roles: dict[str, int]
 ) -> list[str]:
-    if len(names) == 1 or ("" in names and (options.marker is None or "marker" in roles)):
+    unnamed = "" in names and "ball" not in names
+    if len(names) == 1 or (unnamed and (options.marker is None or "marker" in roles)):
         return [min(names)]
     if options.marker is None and all(name.isdigit() for name in names):
         table.source.assumptions.append(
@@ -133,7 +146,7 @@ def _as_told(table: Table, told: str) -> list[Meaning]:
         assigned[column] = role
     # By name, the columns left unsaid keep their meaning, unless they would compete.
     taken = set(assigned.values()) | ({"t"} if "frame" in assigned.values() else set())
-    places_told = bool(taken & set(_PLACES))
+    places_told = bool(taken & set(PLACES))
     meanings = []
     for column, meaning in enumerate(table.meanings):
         if column in assigned:
@@ -149,16 +162,18 @@ def _guess(table: Table, options: ReadOptions) -> str:
     if not _mostly_numbers(table):
         raise table.source.error(FOREIGN)
     width = len(table.meanings)
-    first, text = numbers.parse_column(table.texts(0), table.marks)
-    steps = np.diff(first[np.isfinite(first)])
-    usual = np.median(steps) if len(steps) else 0
-    even = usual > 0 and np.mean(np.abs(steps - usual) < 0.1 * usual) > 0.9
+    parsed = [numbers.parse_column(table.texts(c), table.marks) for c in range(min(width, 4))]
+    steps, *others = (np.diff(values[np.isfinite(values)]) for values, _ in parsed)
+    even = _is_even(steps, 0.1)
     rising = len(steps) > 0 and np.mean(steps > 0) > 0.9
-    counts = even and usual == 1 and np.all(steps % 1 == 0)
+    counts = even and np.median(steps) == 1 and np.all(steps % 1 == 0)
+    time_elsewhere = not _is_even(steps, 0.01) and bool(others) and _is_even(others[-1], 0.01)
     # Three rising columns could as well be x, y and z, so only an even step makes a time.
     timed = counts or (not options.fps and (even or (rising and width != 3))) or width == 4
     places = {1: "height", 2: "x,y", 3: "x,y,z"}.get(width - timed)
-    if places is None or text.any() or (width == 4 and not rising):
+    if width == 2 and timed and _rolls(others[0]):
+        places = "x"
+    if places is None or parsed[0][1].any() or time_elsewhere or (width == 4 and not rising):
         still = width > 4 and all(len(set(table.texts(column))) == 1 for column in (1, 2, 3))
         raise table.source.error(
             f"it has {width} columns and no header; say what they hold, as in --columns t,x,y,z"
@@ -169,3 +184,16 @@ def _guess(table: Table, options: ReadOptions) -> str:
         f"it has no header, so its columns are taken as {guess}; --columns sets them"
     )
     return guess
+
+
+def _is_even(steps: np.ndarray, tolerance: float) -> bool:
+    usual = np.median(steps) if len(steps) else 0
+    return bool(usual > 0 and np.mean(np.abs(steps - usual) < tolerance * usual) > 0.9)
+
+
+def _rolls(steps: np.ndarray) -> bool:
+    """Whether it goes one way and fades out, as no height does."""
+    if len(steps) < 8:
+        return False
+    first, second, third, last = (part.mean() for part in np.array_split(steps, 4))
+    return first * last > 0 and abs(first) > abs(second) > abs(third) > abs(last)

@@ -58,7 +58,7 @@ def read_tracks(path: Path | str) -> dict[str, pd.DataFrame]:
 def _in_si(cells: Table, column: int, units: dict[str, float]) -> np.ndarray:
     unit = cells.meanings[column].unit
     if unit is not None and unit not in units:
-        raise cells.source.error(f"{cells.name(column)} is in {unit}; use {' or '.join(units)}")
+        raise cells.source.error(f"{cells.name(column)} is in {unit}; use {', '.join(units)}")
     values = cells.numbers(column, clock=units is TIME_UNITS) * units.get(unit or "", 1.0)
     for index in np.flatnonzero(~(abs(values) < LARGEST)):
         row = cells.body[index]

@@ -1,19 +1,14 @@
 """Which way is up in a table, and how long its unit is. A falling ball shows both."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from pitchfit.logs.options import LENGTH_UNITS, ReadOptions
 from pitchfit.logs.source import Source
-from pitchfit.logs.tracks.names import AXES
+from pitchfit.logs.tracks.fall import Fall, Track, motion
 
 GRAVITY = 9.81
 LARGEST_FIELD = 150.0
 _FASTEST_BALL = 70.0
-_SPANS = (0.04, 0.08, 0.16)
-Track = tuple[np.ndarray, np.ndarray]
-"""Times, and a row of x, y and z for each."""
 
 # Rotations that take each axis to z.
 TURNS = {
@@ -24,48 +19,6 @@ TURNS = {
     "x": np.array([[0.0, 1, 0], [0, 0, 1], [1, 0, 0]]),
     "-x": np.array([[0.0, 1, 0], [0, 0, -1], [-1, 0, 0]]),
 }
-
-
-@dataclass(frozen=True)
-class Fall:
-    up: str
-    acceleration: float
-    """In the table's units a second squared."""
-
-
-def _motion(track: Track, span: float) -> tuple[np.ndarray, np.ndarray, int]:
-    """Velocity and acceleration over about `span` seconds either side, and that many rows."""
-    t, place = track
-    k = max(1, round(span / np.median(np.diff(t)))) if len(t) > 1 else 1
-    k = min(k, len(t))
-    velocity = (place[k:] - place[:-k]) / (t[k:] - t[:-k])[:, None]
-    middle = (t[k:] + t[:-k]) / 2
-    acceleration = (velocity[k:] - velocity[:-k]) / (middle[k:] - middle[:-k])[:, None]
-    return (velocity[k:] + velocity[:-k]) / 2, acceleration, k
-
-
-def find_fall(tracks: list[Track]) -> Fall | None:
-    """The direction in which the ball gains speed steadily, as a free ball does only downward."""
-    best, most = None, 0
-    for span in _SPANS:
-        found: dict[str, list[np.ndarray]] = {up: [] for up in TURNS}
-        moving = 0
-        for track in tracks:
-            velocity, acceleration, k = _motion(track, span)
-            moving += np.count_nonzero(velocity.any(axis=1))
-            now, speed = acceleration[k:-k], velocity[k:-k]
-            spread = np.maximum(abs(acceleration[: -2 * k] - now), abs(acceleration[2 * k :] - now))
-            gaining = (spread < 0.2 * abs(now)) & (now * speed > 0) & (abs(now) > 0.5)
-            for index, axis in enumerate(AXES):
-                values = now[gaining[:, index], index]
-                found[axis].append(-values[values < 0])
-                found[f"-{axis}"].append(values[values > 0])
-        joined = {up: np.concatenate(values) for up, values in found.items()}
-        first, second = sorted(joined, key=lambda up: -len(joined[up]))[:2]
-        count = len(joined[first])
-        if count > max(most, 2, 0.005 * moving, 2 * len(joined[second])):
-            best, most = Fall(first, float(np.median(joined[first]))), count
-    return best
 
 
 def choose_up(
@@ -94,7 +47,7 @@ def choose_up(
 
 
 def _slows(tracks: list[Track]) -> bool:
-    motions = [_motion(track, _SPANS[1]) for track in tracks]
+    motions = [motion(track, 0.08) for track in tracks]
     power = np.concatenate([(velocity * change).sum(axis=1) for velocity, change, _ in motions])
     return np.count_nonzero(power < 0) > 2 * np.count_nonzero(power > 0)
 
@@ -119,7 +72,8 @@ def choose_scale(
     if unit is not None and unit not in LENGTH_UNITS:
         raise source.error(f"its positions are in {'pixels' if unit == 'px' else unit}; {mend}")
     scale = LENGTH_UNITS[unit or "m"]
-    if fall and unit is None:
+    # Rows of an image count downward, and some cameras happen to have a pixel a millimetre.
+    if fall and unit is None and fall.up != "-y":
         for name in ("cm", "mm"):
             if 0.8 < fall.acceleration * LENGTH_UNITS[name] / GRAVITY < 1.1:
                 source.assumptions.append(
@@ -132,7 +86,7 @@ def choose_scale(
             f"the positions are probably pixels; {mend}"
         )
     if fall is None:
-        speeds = np.concatenate([np.linalg.norm(_motion(t, 0)[0], axis=1) for t in tracks] + [[0]])
+        speeds = np.concatenate([np.linalg.norm(motion(t, 0)[0], axis=1) for t in tracks] + [[0]])
         speed = np.quantile(speeds[speeds > 0], 0.75) * scale if speeds.any() else 0
         extent = np.concatenate([place for _, place in tracks])
         size = np.max(np.diff(np.quantile(extent, [0.02, 0.98], axis=0), axis=0)) * scale

@@ -6,14 +6,18 @@ from datetime import UTC, datetime
 
 import numpy as np
 
+from pitchfit.logs.tracks.names import unit_of
+
 MISSING = frozenset(
     {"", "-", "--", "—", "?", "na", "n/a", "nan", "-nan", "null", "none", "#n/a", "#nv", "<na>"}
     | {"inf", "-inf", "+inf", "infinity", "-infinity", "#div/0!", "#value!", "#num!", "\\n"}
 )
-_SPELLING = str.maketrans({"\u2212": "-", "\u2013": "-", "\xa0": " ", "\u202f": " ", "\u2019": "'"})
+_FULL_WIDTH = {code + 0xFEE0: code for code in b"+,-.0123456789Ee"}
+_SPELLING = _FULL_WIDTH | str.maketrans("\u2212\u2013\xa0\u202f\u2019", "--  '")
 _PLAIN = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([ ',.])\d{3}(?:\1\d{3})*(?:(?!\1)([.,])\d*)?", re.ASCII)
 _DURATION = re.compile(r"(?:(\d+):)?(\d+):(\d\d(?:[.,]\d*)?)", re.ASCII)
+_WITH_UNIT = re.compile(r"(.{0,40}\d)\s?([^\W\d_]{1,12})")
 _LONGEST = 64
 
 
@@ -24,6 +28,14 @@ def _tidy(cell: str) -> str:
 def is_number(cell: str) -> bool:
     cell = _tidy(cell)
     return len(cell) < _LONGEST and bool(_PLAIN.fullmatch(cell) or _GROUPED.fullmatch(cell))
+
+
+def split_unit(cell: str) -> tuple[str, str | None]:
+    """The number and the unit of a cell such as `12 cm`. Any other cell comes back whole."""
+    found = _WITH_UNIT.fullmatch(cell) if cell[-1:].isalpha() else None
+    if found and is_number(found[1]) and (unit := unit_of(found[2])):
+        return found[1], unit
+    return cell, None
 
 
 def is_ambiguous(cell: str) -> bool:

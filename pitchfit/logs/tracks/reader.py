@@ -9,8 +9,9 @@ import numpy as np
 from pitchfit.logs.log import Log, table
 from pitchfit.logs.options import TIME_UNITS, ReadOptions
 from pitchfit.logs.source import Source, Tally
-from pitchfit.logs.tracks import geometry
+from pitchfit.logs.tracks import artefacts, geometry
 from pitchfit.logs.tracks.columns import Columns, choose_columns, pick_marker
+from pitchfit.logs.tracks.fall import find_fall
 from pitchfit.logs.tracks.names import AXES, QUATERNION
 from pitchfit.logs.tracks.table import Table, read_table
 
@@ -37,7 +38,7 @@ def read(source: Source, options: ReadOptions) -> Log:
     units = {columns.meanings[c].unit for axes in columns.tracks.values() for c in axes.values()}
     if len(units - {None}) > 1 and not (options.unit or options.scale):
         raise source.error("its positions are in different units; convert them to one")
-    fall = geometry.find_fall(tracks)
+    fall = find_fall(tracks)
     unit = next(iter(units - {None}), None)
     scale = geometry.choose_scale(source, tracks, unit, fall, options)
     axes = {"z" if axis == "height" else axis for axis in first}
@@ -129,6 +130,7 @@ def _runs(cells: Table, columns: Columns, options: ReadOptions) -> Iterator[_Run
     episodes = _episodes(cells, columns, options)
     gaps = Tally("rows left out for a missing or infinite value")
     repeats = Tally("rows left out for repeating a time")
+    lost = Tally("rows left out for a placeholder, such as 0,0 or -1,-1, far off the track")
     restarts = Tally("new tracks begun where time goes back")
     for marker, axes in columns.tracks.items():
         place = np.zeros((len(lines), 3))
@@ -143,7 +145,16 @@ def _runs(cells: Table, columns: Columns, options: ReadOptions) -> Iterator[_Run
             inside = np.flatnonzero(usable[rows]) if len(columns.tracks) > 1 else [0, len(rows)]
             for row in rows[inside[0] : inside[-1]][~usable[rows[inside[0] : inside[-1]]]]:
                 gaps.add(lines[row])
+            if (even := artefacts.even_times(times[rows])) is not None:
+                times[rows] = even
+                source.assumptions.append(
+                    "its times are rounded, and are taken to be evenly spaced"
+                )
             rows = rows[usable[rows]]
+            not_found = artefacts.placeholders(place[rows])
+            for row in rows[not_found]:
+                lost.add(lines[row])
+            rows = rows[~not_found]
             if np.count_nonzero(np.diff(times[rows]) < 0) > _SHUFFLED * len(rows) + 1:
                 source.assumptions.append("its rows are out of order, and are sorted by time")
                 rows = rows[np.argsort(times[rows], kind="stable")]
@@ -156,7 +167,7 @@ def _runs(cells: Table, columns: Columns, options: ReadOptions) -> Iterator[_Run
                 restarts.add(lines[rows[start]])
             for run in np.split(rows, starts):
                 yield _Run(f"{marker} {episode}".strip(), run, times[run], place[run])
-    for tally in (gaps, repeats, restarts):
+    for tally in (gaps, lost, repeats, restarts):
         tally.report(source.warnings)
 
 
@@ -177,6 +188,11 @@ def _times(
         step = np.median(steps[steps > 0]) if (steps > 0).any() else 0
         if unit in TIME_UNITS:
             return times * TIME_UNITS[unit]
+        if unit is not None and not options.fps:
+            raise source.error(
+                f"{cells.name(column)} is in {unit}; give --time-unit (s, ms, us or ns), or --fps "
+                "if it counts frames"
+            )
         if unit is None and step < 1:
             if options.fps:
                 source.assumptions.append("it has times of its own, so --fps is not used")

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pitchfit.logs.source import Source, Tally
-from pitchfit.logs.tracks import numbers
+from pitchfit.logs.tracks import layouts, numbers
 from pitchfit.logs.tracks.cells import FOREIGN, Row, read_rows
-from pitchfit.logs.tracks.names import AXES, NOT_POSITIONS, Meaning, meaning_of, unit_of
+from pitchfit.logs.tracks.names import AXES, NOT_POSITIONS, PLACES, Meaning, meaning_of, unit_of
 
 _PREAMBLE_ROWS = 100
-_SUMMARY = re.compile(r"#.*|(grand )?totals?:?|sum|mean|average", re.IGNORECASE)
+_SUMMARY = re.compile(r"(grand )?totals?:?|sum|mean|average", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -60,9 +60,14 @@ class Table:
 
 
 def read_table(source: Source, sheet: str | None) -> Table:
-    rows = read_rows(source, sheet)
+    rows = layouts.upright(source, read_rows(source, sheet))
     start, header = _find_header(rows)
     above = rows[: max(start - (header is not None), 0)]
+    if header and above:
+        header = _with_times(header, above[-1])
+    named = [meaning_of(cell) for cell in header.cells] if header else []
+    measured = {c for c, meaning in enumerate(named) if meaning.role in (*PLACES, "t")}
+    in_cells = layouts.without_units(source, rows[start:], measured)
     preamble = rows[start : start + 2]
     units = next(filter(_is_units, [*preamble, *above[-1:]]), None)
     body = _body(source, rows[start:], header)
@@ -73,14 +78,16 @@ def read_table(source: Source, sheet: str | None) -> Table:
     width = max(len(row.cells) for row in [*body, *([header] if header else [])])
     if header and len(header.cells) < width:
         _check_overflow(source, header, body)
-    meanings = [meaning_of(header.cell(column) if header else "") for column in range(width)]
+    meanings = named + [Meaning()] * (width - len(named))
+    for column, unit in in_cells.items():
+        meanings[column] = replace(meanings[column], unit=unit)
     if units:
         meanings = [
             replace(meaning, unit=meaning.unit or unit_of(units.cell(column)))
             for column, meaning in enumerate(meanings)
         ]
     sample = body[:: len(body) // 500 + 1]
-    used = [column for column, meaning in enumerate(meanings) if meaning.role in (*AXES, "t")]
+    used = [column for column, meaning in enumerate(meanings) if meaning.role in (*PLACES, "t")]
     marks = numbers.decimal_marks(row.cell(c) for row in sample for c in used or range(width))
     return Table(source, above, header, body, _with_markers(meanings, above), marks)
 
@@ -94,7 +101,7 @@ def _find_header(rows: list[Row]) -> tuple[int, Row | None]:
 
     def roles(row: Row) -> int:
         found = {meaning_of(cell).role for cell in row.cells[:500]} - {None}
-        return len(found) if found & {*AXES, "height"} and not _numeric_cells(row) else 0
+        return len(found) if found & set(PLACES) and not _numeric_cells(row) else 0
 
     top = rows[:_PREAMBLE_ROWS]
     scores = list(map(roles, top))
@@ -112,6 +119,15 @@ def _find_header(rows: list[Row]) -> tuple[int, Row | None]:
     return start, None
 
 
+def _with_times(header: Row, above: Row) -> Row:
+    """A .trc file names its frame and time a row above its axes."""
+    cells = [
+        above.cell(c) if not cell and meaning_of(above.cell(c)).role in ("t", "frame") else cell
+        for c, cell in enumerate(header.cells)
+    ]
+    return Row(header.line, cells)
+
+
 def _is_units(row: Row) -> bool:
     filled = [cell for cell in row.cells if cell]
     return not _numeric_cells(row) and 2 * sum(map(bool, map(unit_of, filled))) >= len(filled)
@@ -122,8 +138,13 @@ def _body(source: Source, rows: list[Row], header: Row | None) -> list[Row]:
     body: list[Row] = []
     skipped = Tally("rows of text among the numbers are skipped")
     names_episodes = header is not None and meaning_of(header.cell(0)).role == "episode"
+    firsts = Counter(row.cells[0] for row in rows if names_episodes)
     for row in rows:
-        summary = _SUMMARY.fullmatch(row.cells[0]) and not (names_episodes and row.cell(1))
+        first = row.cells[0]
+        if first.startswith("#"):
+            summary = first.lower() not in numbers.MISSING and not (names_episodes and row.cell(1))
+        else:
+            summary = bool(_SUMMARY.fullmatch(first)) and firsts[first] < 2
         if not summary and any(map(numbers.is_number, row.cells)):
             body.append(row)
         elif body and not (header and row.cells == header.cells):
@@ -148,7 +169,12 @@ def _check_overflow(source: Source, header: Row, body: list[Row]) -> None:
 
 
 def _with_markers(meanings: list[Meaning], above: list[Row]) -> list[Meaning]:
-    """Where X, Y and Z repeat, a row above them names each marker."""
+    """Where X, Y and Z repeat, or are numbered, a row above them names each marker."""
+    firsts = [column for column, m in enumerate(meanings) if m.role == "x" and m.marker.isdigit()]
+    for row in above[-1:] if len(firsts) > 1 else ():
+        names = {meanings[column].marker: row.cell(column) for column in firsts}
+        if len(set(names.values()) - {""}) == len(firsts):
+            return [replace(m, marker=names.get(m.marker, m.marker)) for m in meanings]
     repeats = Counter(m.role for m in meanings if m.role in AXES and not m.marker)
     if max(repeats.values(), default=0) < 2:
         return meanings
