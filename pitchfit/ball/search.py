@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import differential_evolution
 
 from pitchfit.ball.cases import Cases, cases_of
 from pitchfit.ball.config import BallConfig
 from pitchfit.ball.episode import Episode
+from pitchfit.ball.evolution import evolve, evolve_nearby, scan
 from pitchfit.ball.groundwork import Groundwork
 from pitchfit.ball.least_squares import least_squares
 from pitchfit.ball.models import MODELS
@@ -25,9 +25,33 @@ _LONG = (0.2, 0.5, 1.0, 2.0, np.inf)
 def fit_model(
     model: Model, episodes: Sequence[Episode], known: Groundwork, seed: int
 ) -> BallConfig:
-    cases = cases_of(episodes, known.framing, _SHORT, starts=8)
-    rough = _search(Space.of(model, known.ranges), _clear_of_contacts(cases), known, seed)
-    return refine(rough, episodes, known).config
+    cases = _short_cases(episodes, known, airborne=26, grounded=10)
+    rough = _search(Space.of(model, known.ranges), cases, known, seed)
+    return refine(polish(rough, episodes, known, seed), episodes, known).config
+
+
+def polish(
+    config: BallConfig, episodes: Sequence[Episode], known: Groundwork, seed: int
+) -> BallConfig:
+    """Fixed steps give the loss a narrow well, where every contact falls into the right step."""
+    model = MODELS[config.model]
+    if not model.stepped:
+        return config
+    whole, cases = Space.of(model, known.ranges), _short_cases(episodes, known, 45, 15)
+    random = np.random.default_rng(seed)
+
+    def descend(space: Space) -> tuple[float, Space, Array]:
+        point = space.point(config.values)
+        objective = Objective(_config(space, point, known), space, cases)
+        point = least_squares(objective, point, iterations=6)
+        # A shorter step costs more, and has to earn it.
+        return objective.rough_loss(point)[0] / space.fixed["step"] ** 0.08, space, point
+
+    _, space, point = min(map(descend, whole.variants()), key=lambda found: found[0])
+    for _ in range(2):
+        objective = Objective(_config(space, point, known), space, cases)
+        point = evolve_nearby(objective, scan(objective, point), 12, random)
+    return config.model_copy(update={"values": space.named(point)})
 
 
 def best_of(
@@ -62,6 +86,14 @@ def refine(
     return objective
 
 
+def _short_cases(
+    episodes: Sequence[Episode], known: Groundwork, airborne: int, grounded: int
+) -> Cases:
+    cases = _clear_of_contacts(cases_of(episodes, known.framing, _SHORT, starts=8))
+    flies = np.ptp(cases.targets[..., 2], axis=1) > 0.002 + 5 * known.noise
+    return cases[np.r_[_spread(flies, airborne), _spread(~flies, grounded)]]
+
+
 def _clear_of_contacts(cases: Cases) -> Cases:
     """Cases whose start state does not hang on a bounce model that is not yet known."""
     z, times = cases.windows.positions[..., 2], cases.windows.times
@@ -76,15 +108,13 @@ def _clear_of_contacts(cases: Cases) -> Cases:
 
 def _search(whole: Space, cases: Cases, known: Groundwork, seed: int) -> BallConfig:
     """Try each step length briefly, from the longest down, and search on with the best."""
-    airborne = np.ptp(cases.targets[..., 2], axis=1) > 0.002 + 5 * known.noise
-    few = cases[np.r_[_spread(airborne, 26), _spread(~airborne, 10)]]
     random = np.random.default_rng(seed)
     effort = whole.model.generations
 
     def improve(space: Space, point: Array, generations: int) -> tuple[float, Array]:
-        objective = Objective(_config(space, point, known), space, few)
+        objective = Objective(_config(space, point, known), space, cases)
         if generations:
-            point = _evolve(objective, point, generations, random)
+            point = evolve(objective, point, generations, random)
         point = least_squares(objective, point, iterations=6)
         return objective.rough_loss(point)[0], point
 
@@ -112,33 +142,3 @@ def _config(space: Space, point: Array, known: Groundwork) -> BallConfig:
         floor=known.framing.floor,
         noise=known.noise,
     )
-
-
-def _evolve(
-    objective: Objective, point: Array, generations: int, random: np.random.Generator
-) -> Array:
-    """Differential evolution of the rugged values, with the others held at `point`."""
-    rugged = [parameter.rugged for parameter in objective.space.free]
-
-    def loss(shares: Array) -> Array:
-        points = np.tile(point, (shares.shape[1], 1))
-        points[:, rugged] = shares.T
-        return objective.rough_loss(points)
-
-    result = differential_evolution(
-        loss,
-        [(0.0, 1.0)] * sum(rugged),
-        strategy="randtobest1bin",
-        x0=point[rugged],
-        popsize=8 if generations > 10 else 5,
-        maxiter=generations,
-        recombination=0.9,
-        tol=0.002,
-        rng=random,
-        polish=False,
-        vectorized=True,
-        updating="deferred",
-    )
-    found = point.copy()
-    found[rugged] = result.x
-    return found

@@ -9,7 +9,7 @@ from pitchfit.ball.groundwork import Groundwork
 from pitchfit.ball.models import LADDER
 from pitchfit.ball.results import FittedModel
 from pitchfit.ball.scoring import predictions
-from pitchfit.ball.search import best_of, fit_model, refine
+from pitchfit.ball.search import best_of, fit_model, polish, refine
 from pitchfit.ball.state import Array
 from pitchfit.ball.uncertainty import describe
 
@@ -25,7 +25,10 @@ def finish(
     starts: Sequence[BallConfig], episodes: Sequence[Episode], known: Groundwork, thorough: bool
 ) -> FittedModel:
     """Refit on all the episodes, from the best of the folds' models."""
-    optimum = refine(best_of(starts, episodes, known), episodes, known, 3 if thorough else 1)
+    start = best_of(starts, episodes, known)
+    if thorough:
+        start = best_of([start, polish(start, episodes, known, seed=0)], episodes, known)
+    optimum = refine(start, episodes, known, rounds=2 if thorough else 1)
     parameters, warnings = describe(optimum)
     return FittedModel(
         config=optimum.config, parameters=parameters, held_out=None, warnings=warnings

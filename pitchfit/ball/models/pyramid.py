@@ -2,8 +2,9 @@
 
 The contact has two edges, n + y and n - y, for each of five slips u (two sliding, two rolling, one
 twisting): n = az + damping vz + stiffness d (z - r), y = mu (du/dt + damping u). Each edge pushes
-with -D min(0, n +- y). The edges lie along the field's axes, which bends a ball's path toward the
-diagonals. Air acts on each of the ball's own axes apart; without an orientation, on their mean.
+with -D min(0, n +- y), and damping is 2 damping_ratio sqrt(stiffness). The edges lie along the
+field's axes, which bends a ball's path toward the diagonals. Air acts on each of the ball's own
+axes apart; without an orientation, on their mean.
 """
 
 import math
@@ -52,11 +53,11 @@ def couple(
 
 @kernel
 def advance(p: Array, s: Array, duration: float) -> None:
-    h, gravity, radius, air_drag, viscous_drag, mu, mu_roll, stiffness, damping, impedance = p
+    h, gravity, radius, air_drag, viscous_drag, mu, mu_roll, stiffness, ratio, impedance = p
     per_inertia = 1.0 / (SOLID * radius * radius)
     spin_drag = BOX_SPIN_DRAG * radius * air_drag
     hardest = 0.5 + 0.5 * impedance
-    brake = damping / hardest
+    brake = 2.0 * ratio * math.sqrt(stiffness) / hardest
     # The edges that pushed in one step are the first guess for the next.
     k1 = k2 = k3 = k4 = k5 = 2.0
     s1 = s2 = s3 = s4 = s5 = 0.0
@@ -134,10 +135,10 @@ MODEL = Model(
         Parameter("friction", "", 0.05, 2.0, logarithmic=True, rugged=True),
         Parameter("rolling_friction", "m", 0.0002, 0.1, logarithmic=True),
         Parameter("stiffness", "1/s²", 300.0, 40000.0, logarithmic=True, rugged=True),
-        Parameter("damping", "1/s", 2.0, 150.0, logarithmic=True, rugged=True),
+        Parameter("damping_ratio", "", 0.015, 1.2, logarithmic=True, rugged=True),
         Parameter("impedance", "", 0.5, 0.98, rugged=True),
     ),
     advance,
     generations=6,
-    cases=60,
+    cases=120,
 )
