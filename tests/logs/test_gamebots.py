@@ -87,6 +87,13 @@ def test_missing_times_are_filled_in_and_repeats_dropped(capture, times, fps, ex
     assert list(capture(*(pose(t, 0) for t in times), fps=fps).ball.t) == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("form", ["12:00:01.5 {}", "<< {}", "[DEBUG] received: {}"])
+def test_a_loggers_prefix_and_missing_spaces_change_nothing(tmp_path, form):
+    lines = [form.format(pose(t, 0.1 * t).replace(" {", "{")) for t in (1, 2, 3)]
+    (tmp_path / "client.log").write_text("\n".join(lines) + "\n")
+    assert read_log(tmp_path / "client.log").ball["x"].tolist() == [0.1, 0.2, 0.3]
+
+
 def test_a_cut_pose_is_skipped_with_its_line(capture):
     log = capture(pose(1, 0), pose(2, 0)[:62], pose(3, math.nan))
     assert len(log.ball) == 1
