@@ -8,15 +8,23 @@ from pitchfit.ball.models import MODELS
 from pitchfit.ball.state import EARTH_GRAVITY, Array
 from pitchfit.documents import Record
 
+ANY = 1e3
+ON_THE_GROUND = 0.3
+"""A ball with no more lift than this, in m/s, rolls or slides."""
+SAME_HEIGHT = 0.0005
 NEAR = 0.1
 """Metres added to a prediction's travel, so that a short one has a radius too."""
 
 
 class SpinCell(Record):
-    """Balls up to a horizontal `speed` that left the ground rising at up to `lift`, in m/s."""
+    """Balls up to these limits."""
 
-    speed: float
-    lift: float
+    speed: float = ANY
+    """Horizontal, in m/s."""
+    lift: float = ANY
+    """The upward speed at which it left the ground."""
+    clearance: float | None = None
+    """If set, only flights whose first step was this far above the ground, to the millimetre."""
     ratio: float
     """Forward spin at take-off: 0 is none, and 1 is that of rolling."""
     spread: PositiveFloat
@@ -27,13 +35,22 @@ class SpinPrior(Record):
 
     cells: tuple[SpinCell, ...] = Field(
         default=(
-            SpinCell(speed=1e3, lift=0.3, ratio=1.0, spread=0.2),
-            SpinCell(speed=1e3, lift=1e3, ratio=0.5, spread=0.5),
+            SpinCell(lift=ON_THE_GROUND, ratio=1.0, spread=0.2),
+            SpinCell(ratio=0.8, spread=0.4),
         ),
         min_length=1,
     )
+    sliding: SpinCell | None = None
+    """Of a ball on the ground whose frames show that it does not roll yet."""
     decay: float = 0.0
     """How fast the ratio fades in the air, in 1/s."""
+
+    def table(self) -> list[tuple[float, ...]]:
+        """A row a cell: speed, lift, clearance (-1 for any), ratio and spread."""
+        return [
+            (c.speed, c.lift, -1.0 if c.clearance is None else c.clearance, c.ratio, c.spread)
+            for c in self.cells
+        ]
 
 
 class Radius(Record):

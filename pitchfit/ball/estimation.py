@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from pitchfit.ball.config import BallConfig
+from pitchfit.ball.config import ON_THE_GROUND, BallConfig
 from pitchfit.ball.models import MODELS
 from pitchfit.ball.simulate import trace
 from pitchfit.ball.spin import expected_ratio, expected_spin, rolling_spin, take_off
@@ -29,13 +29,16 @@ class Windows:
     times: Array
     positions: Array
     orientations: Array | None = None
+    prior: Array | None = None
+    """[window, 2]: the spin's expected ratio and spread, where they are to stay fixed."""
 
     def __len__(self) -> int:
         return len(self.times)
 
     def __getitem__(self, index: Rows | tuple[slice, slice]) -> "Windows":
         orientations = None if self.orientations is None else self.orientations[index]
-        return Windows(self.times[index], self.positions[index], orientations)
+        prior = None if self.prior is None else self.prior[index]
+        return Windows(self.times[index], self.positions[index], orientations, prior)
 
     def without_rotation(self) -> "Windows":
         return replace(self, orientations=None)
@@ -55,7 +58,7 @@ def estimate(config: BallConfig, windows: Windows, start: Array | None = None) -
     states, cost = _descend(config, plain, states)
     _try_other_climbs(config, plain, states, cost)
     if windows.orientations is None:
-        return states
+        return _settle_spin(config, plain, states) if MODELS[config.model].spins else states
     states[:, ORIENTATION] = windows.orientations[:, 0]
     best, second = _scan_spin(config, windows, states)
     states, cost = _descend(config, windows, best)
@@ -111,7 +114,9 @@ def linearise(
     residuals = errors * weight
     cost = freedom * np.log(variance)
     if model.spins:
-        if windows.orientations is None:
+        if windows.prior is not None:
+            ratio, spread = windows.prior.T
+        elif windows.orientations is None:
             ratio, spread = expected_ratio(config, states)
         else:  # this only tells whole turns apart: most balls spin less than they would rolling
             ratio = spread = np.full(len(states), 0.4)
@@ -137,6 +142,9 @@ def _freedom(windows: Windows) -> int:
 
 
 def _descend(config: BallConfig, windows: Windows, start: Array) -> tuple[Array, Array]:
+    if MODELS[config.model].spins and windows.orientations is None and windows.prior is None:
+        # A step into another cell of the prior would look like a step uphill.
+        windows = replace(windows, prior=np.column_stack(expected_ratio(config, start)))
     states = start.copy()
     cost, damping = np.full(len(states), np.inf), np.full(len(states), 1e-6)
     trial, active = states.copy(), np.arange(len(states))
@@ -153,6 +161,18 @@ def _descend(config: BallConfig, windows: Windows, start: Array) -> tuple[Array,
         if not len(active):
             break
     return states, cost
+
+
+def _settle_spin(config: BallConfig, windows: Windows, states: Array) -> Array:
+    """Take the prior of the state that was found, or that of sliding if the frames call for it."""
+    states, cost = _descend(config, windows, states)
+    rows = np.flatnonzero(take_off(config, states)[1] <= 2 * ON_THE_GROUND)
+    if (cell := config.spin.sliding) and len(rows):
+        sliding = replace(windows[rows], prior=np.tile((cell.ratio, cell.spread), (len(rows), 1)))
+        start = states[rows]
+        start[:, SPIN] = cell.ratio * rolling_spin(start[:, VELOCITY], config.radius)
+        _keep_better(states, cost, rows, *_descend(config, sliding, start))
+    return states
 
 
 def _poor(config: BallConfig, windows: Windows, cost: Array) -> NDArray[np.intp]:

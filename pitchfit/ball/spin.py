@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from pitchfit.ball.config import BallConfig
+from pitchfit.ball.config import SAME_HEIGHT, BallConfig
+from pitchfit.ball.models import MODELS
 from pitchfit.ball.state import Array
 
 
@@ -13,15 +14,25 @@ def take_off(config: BallConfig, states: Array) -> tuple[Array, Array, Array]:
     return np.hypot(states[:, 3], states[:, 4]), lift, (lift - states[:, 5]) / config.gravity
 
 
+def clearances(config: BallConfig, states: Array) -> Array:
+    clearance, values = MODELS[config.model].clearance, config.packed
+    if clearance is None:
+        return np.zeros(len(states))
+    return np.array([clearance(values, state) for state in np.require(states, float, "CW")])
+
+
 def expected_ratio(config: BallConfig, states: Array) -> tuple[Array, Array]:
     """The forward spin as a share of that of rolling, and its standard deviation."""
     speed, lift, airborne = take_off(config, states)
-    cells = np.array([(c.speed, c.lift, c.ratio, c.spread) for c in config.spin.cells])
+    cells = np.array(config.spin.table())
     fits = (speed[:, None] <= cells[:, 0]) & (lift[:, None] <= cells[:, 1])
+    fits &= (cells[:, 2] < 0) | (
+        np.abs(clearances(config, states)[:, None] - cells[:, 2]) < SAME_HEIGHT
+    )
     fits[:, -1] = True
     cell = cells[fits.argmax(axis=1)]
     fading = np.exp(-config.spin.decay * airborne)
-    return cell[:, 2] * fading, cell[:, 3] * fading
+    return cell[:, 3] * fading, cell[:, 4] * fading
 
 
 def rolling_spin(velocities: Array, radius: float) -> Array:

@@ -26,7 +26,8 @@ def best_window(
     best = (np.inf, np.zeros(0), 0.0)
     for size in sorted({min(size, usable) for size in _SIZES}):
         times = t[-size:] - t[-size]
-        turns = None if orientations is None else _unit(orientations[-size:])
+        rolls = np.abs(positions[-size:, 2] - config.rest_height).max() < 0.002 + 3 * noise
+        turns = None if orientations is None else _unit(orientations[-size:], rolls)
         window = Windows(times[None], positions[None, -size:], turns)
         state = estimate(config, window)
         errors = misfit(config, config.packed, window.without_rotation(), state[:, None])
@@ -41,9 +42,9 @@ def best_window(
     return best[1:]
 
 
-def _unit(quaternions: Array) -> Array | None:
-    """None where rotation is missing, or never changes and so was not logged."""
+def _unit(quaternions: Array, rolls: bool) -> Array | None:
+    """None where rotation is missing, or is a placeholder: a ball turns on the ground."""
     lengths = np.linalg.norm(quaternions, axis=1, keepdims=True)
-    if not ((lengths > 0.5).all() and np.ptp(quaternions, axis=0).any()):
+    if not (lengths > 0.5).all() or (rolls and not np.ptp(quaternions, axis=0).any()):
         return None
     return np.asarray(quaternions / lengths)[None]

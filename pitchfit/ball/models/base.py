@@ -39,6 +39,8 @@ class Model:
     advance: Callable[[Array, Array, float], None]
     """advance(values, state, seconds) moves the state on, in place."""
     spins: bool = True
+    clearance: Callable[[Array, Array], float] | None = None
+    """clearance(values, state) is how far above the ground its flight's first step was."""
     generations: int = 20
     """Of the global search: more where minima are many, and fewer where a run is dear."""
     cases: int = 240

@@ -39,6 +39,20 @@ def advance(p: Array, s: Array, duration: float) -> None:
             return
 
 
+@kernel
+def clearance(p: Array, s: Array) -> float:
+    """Found by stepping back. A bounce leaves it to chance, and a launch does not."""
+    h, gravity, radius, drag = p[0], p[1], p[2], p[4]
+    height, climb, above = s[2] - radius, s[5], 0.0
+    for _ in range(1000):
+        if height <= 0.0:
+            break
+        above = height
+        height -= h * climb
+        climb = (climb + gravity * h) / (1.0 - h * drag)
+    return above
+
+
 MODEL = Model(
     "stepped",
     "fixed steps with spin and soft contact (SimSpark)",
@@ -56,6 +70,7 @@ MODEL = Model(
         Parameter("grip", "", 0.02, 1.0),
     ),
     advance,
+    clearance=clearance,
     generations=60,
     cases=120,
 )
