@@ -17,7 +17,7 @@ def column(values: Any, kind: pa.DataType, rows: int) -> pa.Array:
     if kind == pa.string():
         return pa.repeat(texts([values])[0], rows) if isinstance(values, str) else texts(values)
     dtype = {pa.float64(): np.float64, pa.int64(): np.int64, pa.bool_(): np.bool_}[kind]
-    content = np.ascontiguousarray(np.broadcast_to(values, rows), dtype)
+    content: np.ndarray = np.ascontiguousarray(np.broadcast_to(values, rows), dtype)
     if kind == pa.bool_():
         content = np.packbits(content, bitorder="little")
     return pa.Array.from_buffers(kind, rows, [None, pa.py_buffer(content)])

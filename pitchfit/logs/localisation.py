@@ -129,7 +129,7 @@ def camera_on_head(
 
 
 def locate(
-    flags: Mapping[str, Sequence[float]],
+    flags: Mapping[str, Sequence[float] | np.ndarray],
     lines: Sequence[Sequence[Sequence[float]]] | np.ndarray = (),
     field: Field = Field(),
     noise: Noise = Noise(),

@@ -43,7 +43,7 @@ def teleport_delay(frames: np.ndarray, t: np.ndarray) -> np.ndarray:
     cycle before the frame can still be so; the parabola through the next three frames tells which.
     """
     position, fresh = frames[:, scanner.POSE : scanner.POSE + 3], frames[:, scanner.FRESH] > 0
-    unrotated = ~frames[:, scanner.POSE + 4 :].any(axis=1)
+    unrotated = np.count_nonzero(frames[:, scanner.POSE + 4 :], axis=1) == 0
     delay = np.zeros(len(frames))
     now = np.flatnonzero((fresh & unrotated)[1:-3]) + 1
     before = position[np.maximum(now - 2, 0)]

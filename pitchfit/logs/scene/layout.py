@@ -49,7 +49,7 @@ def lay_out(nodes: list[Node], robots: list[Robot], y_forward: bool) -> Scene:
         total = sum(mass[0] for mass in robot.masses.values())
         for part, (kilograms, *centre) in robot.masses.items():
             mass_offset[slots[part]] = kilograms / total, *centre
-    rotates = mass_offset[:, 1:].any(axis=1)
+    rotates = np.count_nonzero(mass_offset[:, 1:], axis=1) > 0
     rotates[[*parent, ball, *(named[0] for named in robot_slots)]] = True
 
     next_sibling = np.full(len(nodes), -1, np.int64)

@@ -170,7 +170,7 @@ def _guess(table: Table, options: ReadOptions) -> str:
     time_elsewhere = not _is_even(steps, 0.01) and bool(others) and _is_even(others[-1], 0.01)
     # Three rising columns could as well be x, y and z, so only an even step makes a time.
     timed = counts or (not options.fps and (even or (rising and width != 3))) or width == 4
-    places = {1: "height", 2: "x,y", 3: "x,y,z"}.get(width - timed)
+    places = {1: "height", 2: "x,y", 3: "x,y,z"}.get(width - bool(timed))
     if width == 2 and timed and _rolls(others[0]):
         places = "x"
     if places is None or parsed[0][1].any() or time_elsewhere or (width == 4 and not rising):

@@ -49,7 +49,7 @@ def choose_up(
 def _slows(tracks: list[Track]) -> bool:
     motions = [motion(track, 0.08) for track in tracks]
     power = np.concatenate([(velocity * change).sum(axis=1) for velocity, change, _ in motions])
-    return np.count_nonzero(power < 0) > 2 * np.count_nonzero(power > 0)
+    return bool(np.count_nonzero(power < 0) > 2 * np.count_nonzero(power > 0))
 
 
 def _bounces(tracks: list[Track]) -> bool:
