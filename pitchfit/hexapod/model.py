@@ -11,8 +11,14 @@ SEGMENT_HALF_HEIGHT = 0.03
 SEGMENT_HALF_LENGTH = 0.4
 """As a share of the segments' spacing."""
 FOOT_RADIUS = 0.02
-STOP_TIMES = {"body": 0.004, "leg": 0.02, "foot": 0.008}
-"""The time constants of the joints' end stops, in seconds."""
+STOPS = {"body": (0.004, 0.15), "leg": (0.02, 0.25), "foot": (0.005, 0.8)}
+"""Each end stop's time constant in seconds, and its cushion's depth as a share of the limit.
+
+A foot moves up to 3 cm in a timestep. Against a stop with no cushion, the run would depend on
+where in the step each impact fell.
+"""
+SOLE, TOUCH = 0.02, 0.015
+"""The cushion between a foot and the floor: its depth, and the gap at which it begins."""
 BODY_JOINT_DAMPING = 0.1
 """N m s/rad."""
 CONTACT_DAMPING_RATIO = 2.0
@@ -58,6 +64,8 @@ def build_model(setup: Setup) -> mujoco.MjModel:
         priority=1,
         friction=[setup.floor.friction, 0, 0],
         solref=[setup.floor.contact_time, CONTACT_DAMPING_RATIO],
+        solimp=_cushion(SOLE),
+        margin=TOUCH,
     )
     height = FOOT_RADIUS + setup.geometry.foot_drop + foot_limit(setup.config)
     middle = spec.worldbody.add_body(name="middle", pos=[0, 0, height])
@@ -79,6 +87,21 @@ def build_model(setup: Setup) -> mujoco.MjModel:
     return model
 
 
+def _cushion(depth: float) -> list[float]:
+    """MuJoCo's impedance, rising evenly from nothing over `depth`."""
+    return [0.001, 0.95, depth, 0.5, 1]
+
+
+def _stops(joint: str, limit: float) -> dict[str, object]:
+    time, share = STOPS[joint]
+    return {
+        "range": [-limit, limit],
+        "margin": 0.6 * share * limit,
+        "solref_limit": [time, 1],
+        "solimp_limit": _cushion(share * limit),
+    }
+
+
 def _add_end(middle: mujoco.MjsBody, name: str, end: int, setup: Setup) -> mujoco.MjsBody:
     x = end * setup.geometry.segment_spacing
     segment = middle.add_body(name=name, pos=[x, 0, 0])
@@ -88,10 +111,9 @@ def _add_end(middle: mujoco.MjsBody, name: str, end: int, setup: Setup) -> mujoc
             name=f"{name}_{axis}",
             pos=[-x / 2, 0, 0],
             axis=AXES[axis],
-            range=[-limit, limit],
-            solref_limit=[STOP_TIMES["body"], 1],
             stiffness=setup.config.rotation_joint_stiffness,
             damping=BODY_JOINT_DAMPING,
+            **_stops("body", limit),
         )
     return segment
 
@@ -113,8 +135,7 @@ def _fill_leg(leg: mujoco.MjsBody, name: str, side: float, setup: Setup) -> None
     leg.add_joint(
         name=f"{name}_leg",
         axis=[0, 0, -1],
-        range=[-limit, limit],
-        solref_limit=[STOP_TIMES["leg"], 1],
+        **_stops("leg", limit),
     )
     leg.add_geom(
         type=mujoco.mjtGeom.mjGEOM_CYLINDER,
@@ -128,9 +149,8 @@ def _fill_leg(leg: mujoco.MjsBody, name: str, side: float, setup: Setup) -> None
         name=f"{name}_foot",
         type=mujoco.mjtJoint.mjJNT_SLIDE,
         axis=[0, 0, 1],
-        range=[-foot_limit(config), foot_limit(config)],
-        solref_limit=[STOP_TIMES["foot"], 1],
         stiffness=config.linear_joint_stiffness,
         damping=config.foot_damping,
+        **_stops("foot", foot_limit(config)),
     )
     foot.add_geom(name=f"{name}_foot", size=[FOOT_RADIUS, 0, 0], mass=config.foot_mass)

@@ -5,7 +5,6 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.interpolate import make_interp_spline
 from scipy.spatial.transform import Rotation
 
 from pitchfit.agent.hexapod import LEGS
@@ -52,13 +51,34 @@ class Motion:
     def interval(self) -> float:
         return float(np.median(np.diff(self.t)))
 
+    @property
+    def forward_speed(self) -> float:
+        """The mean speed along the robot's own heading, in m/s."""
+        yaw, moves = self.attitude[:-1, 0], np.diff(self.position, axis=0)
+        distance = moves[:, 0] @ np.cos(yaw) + moves[:, 1] @ np.sin(yaw)
+        return float(distance / (self.t[-1] - self.t[0]))
+
     def at(self, times: Floats) -> Self:
         """Interpolated."""
         parts = {f.name: getattr(self, f.name) for f in fields(self)}
         parts["attitude"] = np.unwrap(self.attitude, axis=0)
+        index = np.searchsorted(self.t, times).clip(1, len(self.t) - 1)
+        share = ((times - self.t[index - 1]) / (self.t[index] - self.t[index - 1]))[:, None]
+        del parts["t"]
+        mixed = {
+            k: (1 - share) * part[index - 1] + share * part[index] for k, part in parts.items()
+        }
+        return replace(self, t=times, **mixed)
+
+    def mirrored(self) -> Self:
+        """With left and right exchanged."""
+        sideways, other_side = np.array([-1, 1, -1]), np.roll(np.arange(6), 3)
         return replace(
             self,
-            **{name: make_interp_spline(self.t, part, 1)(times) for name, part in parts.items()},
+            position=self.position * [1, -1, 1],
+            legs=self.legs[:, other_side],
+            feet=self.feet[:, other_side],
+            **{name: getattr(self, name) * sideways for name in ("attitude", "head", "tail")},
         )
 
     def with_noise(self, metres: float, radians: float, seed: int) -> Self:

@@ -9,6 +9,8 @@ from pitchfit.documents import Record, parse, suggestion
 from pitchfit.errors import PitchfitError
 
 TIMESTEP = 0.002
+FLOOR = ("friction", "contact_time")
+DRIVES = ("drive_period", "drive_threshold", "swing_drive_amp", "lift_drive_amp")
 
 
 class Geometry(Record):
@@ -35,12 +37,28 @@ class Setup(Record):
     floor: Floor = Floor()
 
     def changed(self, values: Mapping[str, object], source: str = "hexapod") -> "Setup":
-        """A checked copy. Each name is a field of one of the three parts."""
+        """A checked copy. Each name is a field of one of the three parts, or its title."""
         parts = {part: record.model_dump() for part, record in self}
-        owners = {name: part for part, fields in parts.items() for name in fields}
-        for name, value in values.items():
-            if name not in owners:
-                mend = suggestion(name, owners) or f"; the names are {', '.join(owners)}"
-                raise PitchfitError(f"{source}: unknown name {name}{mend}")
-            parts[owners[name]][name] = value
+        for typed, value in values.items():
+            part, name = _place(typed, source)
+            parts[part][name] = value
         return Setup(**{part: parse(type(old), parts[part], source) for part, old in self})
+
+    def value(self, typed: str, source: str = "hexapod") -> float | str:
+        part, name = _place(typed, source)
+        return getattr(getattr(self, part), name)
+
+
+def _place(typed: str, source: str) -> tuple[str, str]:
+    if _bare(typed) not in _PLACES:
+        names = [name for _, name in _PLACES.values()]
+        mend = suggestion(str(typed), names) or f"; the names are {', '.join(names)}"
+        raise PitchfitError(f"{source}: unknown name {typed}{mend}")
+    return _PLACES[_bare(typed)]
+
+
+def _bare(name: str) -> str:
+    return "".join(filter(str.isalnum, str(name))).lower()
+
+
+_PLACES = {_bare(name): (part, name) for part, record in Setup() for name, _ in record}

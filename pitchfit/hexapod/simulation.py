@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import mujoco
 import numpy as np
 from mujoco import rollout
+from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
 
 from pitchfit.agent.hexapod import LEGS, HexapodConfig, TripodController
 from pitchfit.errors import PitchfitError
-from pitchfit.hexapod.model import AXES, build_model
+from pitchfit.hexapod.model import AXES, FOOT_RADIUS, TOUCH, build_model
 from pitchfit.hexapod.motion import SIDES, Floats, Motion
 from pitchfit.hexapod.setup import TIMESTEP, Setup
 
@@ -42,6 +43,22 @@ class Run:
         x, y, _ = self.motion.position[-1]
         return float(np.degrees(max(abs(heading), abs(np.arctan2(y, x)))))
 
+    def logged(self, rate: float, metres: float = 0, radians: float = 0, seed: int = 0) -> Motion:
+        """`rate` frames a second, with normal noise of these standard deviations."""
+        times = np.arange(int(self.motion.t[-1] * rate + 1e-6) + 1) / rate
+        return self.motion.at(times).with_noise(metres, radians, seed)
+
+    @property
+    def footfalls(self) -> NDArray[np.bool_]:
+        """Which feet touch the floor, by frame and leg."""
+        return self.motion.limbs(self.setup.geometry).foot[..., 2] < FOOT_RADIUS + TOUCH
+
+    @property
+    def tripod_share(self) -> float:
+        """Of the time in which just the three feet that are driven down touch the floor."""
+        driven_down = TripodController(self.setup.config).lift(self.motion.t) < 0
+        return float(np.mean((self.footfalls == driven_down).all(axis=1)))
+
 
 def simulate(setup: Setup, seconds: float) -> Run:
     """From standing at the origin, facing +x; a frame a timestep."""
@@ -49,8 +66,8 @@ def simulate(setup: Setup, seconds: float) -> Run:
         raise PitchfitError(f"a run is {seconds:g} s; it must last {TIMESTEP} to {MAX_SECONDS:g} s")
     model = build_model(setup)
     t = np.arange(round(seconds / TIMESTEP) + 1) * TIMESTEP
-    drives = mean_drives(setup.config, t)
-    positions = roll_out(model, drives)
+    drives = _mean_drives(setup.config, t)
+    positions = _roll_out(model, drives)
     if positions is None:
         raise Unstable(
             f"the simulation became unstable with {_departures(setup)}; "
@@ -58,10 +75,10 @@ def simulate(setup: Setup, seconds: float) -> Run:
         )
     driven = positions[:, model.jnt_qposadr[model.actuator_trnid[:, 0]]]
     work = drives * model.actuator_gear[:, 0] * np.diff(driven, axis=0)
-    return Run(setup, to_motion(model, t, positions), float(work.clip(0).sum() / t[-1]))
+    return Run(setup, _motion(model, t, positions), float(work.clip(0).sum() / t[-1]))
 
 
-def mean_drives(config: HexapodConfig, t: Floats) -> Floats:
+def _mean_drives(config: HexapodConfig, t: Floats) -> Floats:
     """Six swings and six lifts, averaged between each two times: a switch falls within a step."""
     controller = TripodController(config)
 
@@ -75,7 +92,7 @@ def mean_drives(config: HexapodConfig, t: Floats) -> Floats:
     return means
 
 
-def roll_out(model: mujoco.MjModel, controls: Floats) -> Floats | None:
+def _roll_out(model: mujoco.MjModel, controls: Floats) -> Floats | None:
     """Joint positions, standing and after each step; None if the simulation diverged."""
     data = mujoco.MjData(model)
     mujoco.mj_resetDataKeyframe(model, data, 0)
@@ -93,7 +110,7 @@ def roll_out(model: mujoco.MjModel, controls: Floats) -> Floats | None:
     return states[:, 1 : 1 + model.nq] if steady else None
 
 
-def to_motion(model: mujoco.MjModel, t: Floats, positions: Floats) -> Motion:
+def _motion(model: mujoco.MjModel, t: Floats, positions: Floats) -> Motion:
     known = {model.joint(i).name: positions[:, at] for i, at in enumerate(model.jnt_qposadr)}
 
     def joints(names: list[str]) -> Floats:

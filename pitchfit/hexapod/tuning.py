@@ -1,6 +1,5 @@
-"""Tuning the four drive parameters for straight speed, and scoring them on unseen floors."""
+"""Tuning the four drive parameters for straight speed across floors."""
 
-import statistics
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,8 +10,8 @@ from pydantic import Field, model_validator
 
 from pitchfit.agent.hexapod import HexapodConfig
 from pitchfit.documents import Document, Provenance, Record
-from pitchfit.hexapod.setup import TIMESTEP, Floor, Setup
-from pitchfit.hexapod.simulation import simulate
+from pitchfit.hexapod.setup import TIMESTEP, Floor, Geometry, Setup
+from pitchfit.hexapod.simulation import Unstable, simulate
 from pitchfit.tuning.search import Generation, Problem, Score, Search, Tuned, Values, tune
 from pitchfit.tuning.workers import Workers, in_process
 
@@ -21,6 +20,7 @@ Range = tuple[float, float]
 DRIFT_SECONDS = 20.0
 FREE_DRIFT = 3.0
 """Degrees in `DRIFT_SECONDS` that cost nothing."""
+UNSTABLE_COST = 100.0
 DRIVE_STEPS = {
     # A whole number of timesteps a half period, or the model itself would favour one tripod.
     "drive_period": 2 * TIMESTEP,
@@ -65,8 +65,8 @@ class Task(Record):
     floors: Floors = Floors()
     max_power: float = Field(100.0, gt=0)
     """Mean positive mechanical power, in watts."""
-    drift_cost: float = Field(0.06, ge=0)
-    """The speed, in m/s, that a degree of drift is worth."""
+    drift_cost: float = Field(0.2, ge=0)
+    """The speed, in m/s, that a degree of drift is worth. Fast gaits veer on rare floors."""
     seconds: float = Field(10.0, ge=1, le=120)
 
     @model_validator(mode="after")
@@ -80,18 +80,10 @@ class Task(Record):
 class TunedHexapod(Document):
     kind: Literal["tuned hexapod"] = "tuned hexapod"
     config: HexapodConfig
+    geometry: Geometry = Geometry()
+    """The sizes that it was tuned for."""
     search: Tuned | None = None
     """Null if the starting point was kept without a search."""
-
-
-class Trial(Record):
-    """The tuned and the untuned gait on one floor."""
-
-    floor: Floor
-    speed: float
-    drift: float
-    power: float
-    default_speed: float
 
 
 def drive_values(config: HexapodConfig) -> Values:
@@ -112,7 +104,10 @@ class StraightWalk:
 
     def __call__(self, values: Values, seed: int) -> Score:
         setup = with_drive(self.setup, values).changed(dict(self.task.floors.draw(seed)))
-        run = simulate(setup, self.task.seconds)
+        try:
+            run = simulate(setup, self.task.seconds)
+        except Unstable:
+            return {"cost": UNSTABLE_COST}
         drift = run.drift * DRIFT_SECONDS / self.task.seconds
         cost = -run.speed + self.task.drift_cost * max(0, drift - FREE_DRIFT)
         cost += 5 * max(0, run.power / self.task.max_power - 1)
@@ -142,38 +137,9 @@ def tune_drive(
         tuned = tune(problem, search, run, checkpoint, on_generation)
     return TunedHexapod(
         config=with_drive(setup, tuned.values if tuned else values).config,
+        geometry=setup.geometry,
         search=tuned,
         provenance=Provenance(
             parameters={"task": task.model_dump(), "search": search.model_dump(), "start": values}
         ),
     )
-
-
-def validate(setup: Setup, floors: Floors, count: int, run: Workers = in_process) -> list[Trial]:
-    """20 s on each of `count` floors. The tuner's seeds are never this small."""
-    setups = [setup.changed(dict(floors.draw(seed))) for seed in range(count)]
-    return run(_trial, [(each,) for each in setups])
-
-
-def _trial(setup: Setup) -> Trial:
-    tuned = simulate(setup, DRIFT_SECONDS)
-    untuned = simulate(with_drive(setup, drive_values(HexapodConfig())), DRIFT_SECONDS)
-    return Trial(
-        floor=setup.floor,
-        speed=tuned.speed,
-        drift=tuned.drift,
-        power=tuned.power,
-        default_speed=untuned.speed,
-    )
-
-
-def trial_metrics(trials: list[Trial]) -> dict[str, float | None]:
-    """Speeds are means; the rest are of the worst floor."""
-    ratios = [trial.speed / trial.default_speed for trial in trials if trial.default_speed > 0]
-    return {
-        "hexapod_speed": statistics.fmean(trial.speed for trial in trials),
-        "hexapod_default_speed": statistics.fmean(trial.default_speed for trial in trials),
-        "hexapod_speed_ratio": min(ratios, default=None),
-        "hexapod_drift": max(trial.drift for trial in trials),
-        "hexapod_power": max(trial.power for trial in trials),
-    }

@@ -1,0 +1,41 @@
+"""Stage: refine the hexapod's committed drives, and keep the result only if it is better."""
+
+import os
+import sys
+
+from pitchfit import files
+from pitchfit.hexapod.settings import HexapodSettings
+from pitchfit.hexapod.tuning import TunedHexapod, drive_values
+from pitchfit.hexapod.unreal import unreal_text
+from pitchfit.pipeline.stage import Profile, run, section
+from pitchfit.pipeline.tracked_hexapod import tune_hexapod
+from pitchfit.pipeline.tracking import store_folder
+from pitchfit.tuning.workers import workers
+
+RUNS_WORTH_A_POOL = 100
+"""Below this, starting the processes takes longer than the search."""
+
+
+def stage(profile: Profile) -> None:
+    settings = section("hexapod", HexapodSettings)
+    start = TunedHexapod.load(profile.models / "tuned_hexapod.json")
+    owner = os.environ.get("DVC_EXP_NAME", "workspace")
+    checkpoint = store_folder() / "checkpoints" / owner / f"{profile.name}-drives.json"
+    search = settings.search
+    is_small = search.generations * search.population * search.seeds < RUNS_WORTH_A_POOL
+    with workers(1 if is_small else None, os.environ.get("PITCHFIT_SCHEDULER")) as pool:
+        tuned = tune_hexapod(
+            settings,
+            drive_values(start.config),
+            pool,
+            out=profile.models / "hexapod.json",
+            checkpoint=checkpoint,
+            experiment=profile.name,
+            say=lambda line: print(line, file=sys.stderr),
+        )
+    files.write_text(profile.models / "unreal.txt", unreal_text(tuned.config))
+    checkpoint.unlink(missing_ok=True)
+
+
+if __name__ == "__main__":
+    run(stage)
