@@ -156,7 +156,9 @@ def main() -> None:
     parser.add_argument("--only", choices=["plain", "packed"])
     arguments = parser.parse_args()
     sample = match_sample(arguments.sample)
-    count = round(arguments.megabytes * 1e6 / len(sample) / 10 + 0.49) * 10
+    count = max(round(arguments.megabytes * 1e6 / len(sample) / 10), 1) * 10
+    if (load := os.getloadavg()[0]) > 1:
+        print(f"the load is {load:.1f}, so other work will blur these times")
     ingest(WALK)  # Compiles the scanner, once for an installation.
     with tempfile.TemporaryDirectory() as folder:
         parts = [part for part in (plain, packed) if arguments.only in (None, part.__name__)]

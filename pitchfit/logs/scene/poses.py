@@ -3,22 +3,39 @@
 import numpy as np
 
 from pitchfit.logs.scene.text import SPACE, ZERO, any_number, at, inlined, lean, number, places
-from pitchfit.logs.scene.wide import WINDOW, highest_bit
+from pitchfit.logs.scene.wide import WINDOW, highest_bit, load_word, lowest_bit
 
 IDENTITY = np.array([1.0, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0])
 FARTHEST = 1e9
+_PADDED_ONE = int.from_bytes(b" 1.0000)", "little")
+
+
+@lean
+def _is_one(data: np.ndarray, index: int, stop: int) -> bool:
+    """Whether the word after the space at `index` is 1, as the last of a whole transform is."""
+    if stop - index == 2:
+        return at(data, index + 1) == ZERO + 1
+    if stop - index == 7 and load_word(np.int64(data.ctypes.data) + index) == _PADDED_ONE:
+        return True
+    return any_number(data, index, stop) == 1
 
 
 @lean
 def parse_pose(data: np.ndarray, start: int, stop: int, pose: np.ndarray) -> None:
     """Read 16 numbers, column by column. Anything else gives a position that is NaN."""
-    index, count, total, last = start, 0, 0.0, 0.0
-    while count < 16 and index < stop:
-        last, index = number(data, index, stop)
-        if count & 3 < 3:
-            pose[count - (count >> 2)] = last
-        count, total = count + 1, total + abs(last)
-    if count < 16 or last != 1 or not total < FARTHEST or index + 1 < stop:
+    count, total, index = 0, 0.0, start
+    # Found from the spaces, no number waits for the end of the one before it.
+    for window in range(start, stop - 1, WINDOW):
+        words = places(data, SPACE, window, stop - 1) & ~places(data, SPACE, window + 1, stop)
+        while words:
+            index = window + lowest_bit(words)
+            words &= words - 1
+            if count & 3 < 3 and count < 16:
+                value = number(data, index, stop)
+                pose[count - (count >> 2)] = value
+                total += abs(value)
+            count += 1
+    if not (count == 16 and total < FARTHEST and _is_one(data, index, stop)):
         pose[9] = np.nan
 
 
@@ -28,16 +45,14 @@ def parse_position(data: np.ndarray, start: int, stop: int, pose: np.ndarray) ->
     window = max(start, stop - WINDOW)
     spaces = places(data, SPACE, window, stop)
     last = highest_bit(spaces)
-    # SimSpark ends on " 1", and rcsssmj on " 1.0000".
-    usual = at(data, stop - 1) == ZERO + 1 and window + last == stop - 2
     doubled = spaces & spaces << 1
-    if last >= 0 and not doubled and (usual or any_number(data, window + last, stop)[0] == 1):
+    if last >= 0 and not doubled and _is_one(data, window + last, stop):
         total, row = 0.0, 3
         while row and last >= 0:
             row -= 1
             spaces &= ~(-1 << last)
             last = highest_bit(spaces)
-            pose[9 + row] = number(data, window + max(last, 0), stop)[0]
+            pose[9 + row] = number(data, window + max(last, 0), stop)
             total += abs(pose[9 + row])
         if last >= 0 and total < FARTHEST:
             return

@@ -137,11 +137,11 @@ def _read_line(
         elif second == _S and starts(data, index, stop, _SLT):
             spans[slot, 0], in_transform = index + 4, True
         elif starts(data, index, stop, _TIME):
-            frame[GAME_TIME] = any_number(data, index + len(_TIME), stop)[0]
+            frame[GAME_TIME] = any_number(data, index + len(_TIME), stop)
         elif starts(data, index, stop, _MODE):
-            frame[FRAME_MODE] = any_number(data, index + len(_MODE), stop)[0]
+            frame[FRAME_MODE] = any_number(data, index + len(_MODE), stop)
         elif starts(data, index, stop, _GT):
-            frame[SERVER_TIME] = any_number(data, find(data, CLOSE, index, stop) + 1, stop)[0]
+            frame[SERVER_TIME] = any_number(data, find(data, CLOSE, index, stop) + 1, stop)
         elif starts(data, index, stop, _RSG) or starts(data, index, stop, _RDS):
             frame[IS_FULL], lists_wanted = at(data, index + 2) == _S, 3
         elif starts(data, index, stop, _SG):

@@ -8,20 +8,32 @@ from typing import Any
 
 import numpy as np
 from numba import njit, types
-from numba.extending import register_jitable
 
 from pitchfit.logs.scene.wide import WINDOW, equal_bytes, load_word, lowest_bit
 
 # Without reference counting, a call that passes arrays costs nothing. These allocate none.
 _LEAN = {"error_model": "numpy", "_nrt": False}
-lean: Any = register_jitable(**_LEAN, no_cfunc_wrapper=True)
-inlined: Any = register_jitable(**_LEAN, no_cfunc_wrapper=True, forceinline=True)
 
 SPACE, OPEN, CLOSE, NEWLINE, MINUS, PLUS, POINT, ZERO, _E = b" ()\n-+.0e"
 _memchr = types.ExternalFunction("memchr", types.uintp(types.uintp, types.intc, types.uintp))
 _POWERS = np.array([float(10**power) for power in range(309)])
 _WHOLE_POWERS = 10 ** np.arange(9, dtype=np.int64)
 _MOST_DIGITS = 18
+
+
+def lean(function: Callable[..., Any], inline: bool = False) -> Any:
+    """A helper for compiled code alone. It is compiled once, not once for each constant passed."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": inline}
+    compiled = njit(**options, **_LEAN)(function)
+    template = compiled.get_call_template
+    compiled.get_call_template = lambda given, named: template(
+        tuple(map(types.unliteral, given)), named
+    )
+    return compiled
+
+
+def inlined(function: Callable[..., Any]) -> Any:
+    return lean(function, inline=True)
 
 
 def cached_with(*modules: ModuleType) -> Callable[[Callable[..., Any]], Any]:
@@ -108,7 +120,7 @@ def _digits(data: np.ndarray, index: int, stop: int, value: int) -> tuple[int, i
 
 
 @inlined
-def number(data: np.ndarray, index: int, stop: int) -> tuple[float, int]:
+def number(data: np.ndarray, index: int, stop: int) -> float:
     """As `any_number`. Nearly all are like " -12.3456", whose decimals are read in one step."""
     if index + 14 <= len(data):
         first = index + (at(data, index) == SPACE)
@@ -130,17 +142,17 @@ def number(data: np.ndarray, index: int, stop: int) -> tuple[float, int]:
             digits = (digits * 100 + (digits >> 16)) & 0x0000FFFF0000FFFF
             digits = (digits * 10000 + (digits >> 32)) & 0xFFFFFFFF
             whole = (10 * tens + ones) * _WHOLE_POWERS[count] + digits
-            return whole * (1 - 2 * negative) / _POWERS[count], end
+            return whole * (1 - 2 * negative) / _POWERS[count]
     return any_number(data, index, stop)
 
 
 @lean
-def any_number(data: np.ndarray, index: int, stop: int) -> tuple[float, int]:
-    """The number at `index`, after any spaces, and where it ends. Any other word is NaN."""
+def any_number(data: np.ndarray, index: int, stop: int) -> float:
+    """The number at `index`, after any spaces. Any other word is NaN."""
     while index < stop and at(data, index) == SPACE:
         index += 1
     if index >= stop:
-        return np.nan, index
+        return np.nan
     negative = at(data, index) == MINUS
     first = index + negative
     mantissa, index = _digits(data, first, stop, 0)
@@ -155,11 +167,9 @@ def any_number(data: np.ndarray, index: int, stop: int) -> tuple[float, int]:
         index += 1 + (sign == MINUS) + (sign == PLUS)
         power, index = _digits(data, index, min(stop, index + 3), 0)
         exponent += -power if sign == MINUS else power
-    while index < stop and at(data, index) != SPACE and at(data, index) != CLOSE:
-        count = 0
-        index += 1
-    if not 0 < count <= _MOST_DIGITS:
-        return np.nan, index
+    ended = index >= stop or at(data, index) == SPACE or at(data, index) == CLOSE
+    if not (ended and 0 < count <= _MOST_DIGITS):
+        return np.nan
     value = float(mantissa * (1 - 2 * negative))
     scale = _POWERS[min(abs(exponent), len(_POWERS) - 1)]
-    return (value / scale if exponent < 0 else value * scale), index
+    return value / scale if exponent < 0 else value * scale
