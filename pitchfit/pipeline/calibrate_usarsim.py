@@ -16,12 +16,13 @@ from pitchfit.usarsim.trial import try_calibration
 
 def stage(profile: Profile) -> None:
     settings = section("usarsim", UsarsimSettings)
+    own = section(f"profiles.{profile.name}.ball", BallSettings)
     found = calibrate(
         load_tables(profile.tables),
         settings.server_section(),
         settings.units_per_metre,
         settings.timers,
-        section("ball", BallSettings),
+        section("ball", BallSettings).model_copy(update=own.model_dump(exclude_unset=True)),
     )
     found.save(profile.models / "usarsim.json")
     found.export_ini(profile.models / "USARBot.ini", settings.ini)

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from pitchfit.errors import PitchfitError
 from pitchfit.pipeline import calibrate_usarsim, ingest, record_usarsim
 from pitchfit.pipeline.stage import Profile
 from pitchfit.usarsim.ini import read_section
@@ -42,6 +43,12 @@ def test_the_profile_recovers_the_stand_in_and_keeps_the_users_ini(recorded):
     exported = PROFILE.models / "USARBot.ini"
     assert exported.read_bytes().startswith(INI)
     assert read_section(exported).inRepositionTime == 0.5
+
+
+def test_the_profiles_own_ball_settings_choose_the_episodes(recorded):
+    Path("params.yaml").write_text(PARAMS + "profiles: {usarsim: {ball: {min_travel: 50}}}\n")
+    with pytest.raises(PitchfitError, match="no roll shows"):
+        metrics_of_the_other_stages()
 
 
 def test_another_servers_captures_are_not_judged_by_the_stand_ins_physics(recorded):
