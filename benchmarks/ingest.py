@@ -18,6 +18,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from rcsssmj.utils.sexpression import SExpression
@@ -71,8 +72,8 @@ def crowded(lines: list[bytes]) -> Iterator[bytes]:
 
 def match_sample(path: Path | None) -> bytes:
     if path:
-        return (lzma.open if path.suffix == ".xz" else open)(path, "rb").read()
-    lines = lzma.open(WALK).read().splitlines()
+        return lzma.decompress(path.read_bytes()) if path.suffix == ".xz" else path.read_bytes()
+    lines = lzma.decompress(WALK.read_bytes()).splitlines()
     first = next(i for i in range(600, len(lines)) if b"(RSG" in lines[i])
     return b"\n".join(crowded(lines[first : first + 300])) + b"\n"
 
@@ -117,7 +118,8 @@ def plain(sample: bytes, count: int, folder: Path) -> list[bool]:
     size = large.stat().st_size
     print(
         f"{size / 1e6:.0f} MB in {cost.seconds:.1f} s ({cost.cpu_seconds:.1f} CPU s); the parser "
-        f"reads {wall_rate / 1e6:.1f} MB/s; ratio in CPU time {size / cost.cpu_seconds / cpu_rate:.0f}"
+        f"reads {wall_rate / 1e6:.1f} MB/s; "
+        f"ratio in CPU time {size / cost.cpu_seconds / cpu_rate:.0f}"
     )
     one_more = ingest(large, WALK, out=folder / "out")
     large.unlink()
@@ -130,39 +132,36 @@ def plain(sample: bytes, count: int, folder: Path) -> list[bool]:
     ]
 
 
-def packed(sample: bytes, count: int, folder: Path) -> list[bool]:
-    results = []
-    for name, (codec, share) in CODECS.items():
-        path = repeat(codec.compress(sample), max(round(count * share), 1), folder / name)
-        script = (
-            f"import sys, {codec.__name__} as codec\n"
-            "stream = codec.open(sys.argv[1])\nwhile stream.read(2**22): pass"
-        )
-        alone, cost = measure(sys.executable, "-c", script, path), ingest(path)
-        print(
-            f"{name}: {alone.seconds:.1f} s to decompress, {cost.seconds:.1f} s to ingest "
-            f"({alone.cpu_seconds:.1f} and {cost.cpu_seconds:.1f} CPU s)"
-        )
-        results.append(
-            check(f"speed over {name} alone", alone.seconds / cost.seconds, at_least=0.8)
-        )
-    return results
+def packed(name: str, sample: bytes, count: int, folder: Path) -> list[bool]:
+    codec, share = CODECS[name]
+    path = repeat(codec.compress(sample), max(round(count * share), 1), folder / name)
+    script = (
+        f"import sys, {codec.__name__} as codec\n"
+        "stream = codec.open(sys.argv[1])\nwhile stream.read(2**22): pass"
+    )
+    alone, cost = measure(sys.executable, "-c", script, path), ingest(path)
+    print(
+        f"{name}: {alone.seconds:.1f} s to decompress, {cost.seconds:.1f} s to ingest "
+        f"({alone.cpu_seconds:.1f} and {cost.cpu_seconds:.1f} CPU s)"
+    )
+    return [check(f"speed over {name} alone", alone.seconds / cost.seconds, at_least=0.8)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--megabytes", type=float, default=1000)
     parser.add_argument("--sample", type=Path, help="a match to repeat, plain or .xz")
-    parser.add_argument("--only", choices=["plain", "packed"])
+    parser.add_argument("--only", choices=["plain", *CODECS])
     arguments = parser.parse_args()
     sample = match_sample(arguments.sample)
     count = max(round(arguments.megabytes * 1e6 / len(sample) / 10), 1) * 10
     if (load := os.getloadavg()[0]) > 1:
         print(f"the load is {load:.1f}, so other work will blur these times")
     ingest(WALK)  # Compiles the scanner, once for an installation.
+    parts = {"plain": plain, **{name: partial(packed, name) for name in CODECS}}
+    chosen = [parts[arguments.only]] if arguments.only else parts.values()
     with tempfile.TemporaryDirectory() as folder:
-        parts = [part for part in (plain, packed) if arguments.only in (None, part.__name__)]
-        results = [met for part in parts for met in part(sample, count, Path(folder))]
+        results = [met for part in chosen for met in part(sample, count, Path(folder))]
     sys.exit(not all(results))
 
 
