@@ -28,7 +28,10 @@ def find_cuts(
         faster, deflected = _unnatural(track, spread, ground, each)
         causes[deflected & (causes == "")] = "post or touch"
         causes[faster] = "kick"
-    causes[_near_robots(track, robots, reach)] = "robot"
+    near, clear = _near_robots(track, robots, reach)
+    causes[near] = "robot"
+    # The first frame that is well clear of the kicker is free. In a sparse log it is precious.
+    causes[np.r_[False, near[:-1]] & near & clear & np.r_[causes[1:] == "", False]] = ""
     causes[_stoppages(track.play_mode)] = "stoppage"
     causes[_teleports(track, noise)] = "teleport"
     causes[1:][np.diff(track.t) > max(_LONGEST_GAP, 3 * interval)] = "gap"
@@ -98,9 +101,9 @@ def _stoppages(play_mode: NDArray[np.object_]) -> Mask:
     return np.r_[False, codes[1:] != codes[:-1]] & stopped[codes]
 
 
-def _near_robots(track: Track, robots: pd.DataFrame, reach: float) -> Mask:
-    """Frames at which, or just before which, a robot could have touched the ball."""
-    near = np.zeros(len(track.t), dtype=bool)
+def _near_robots(track: Track, robots: pd.DataFrame, reach: float) -> tuple[Mask, Mask]:
+    """Frames at or just before which a robot could have touched the ball, and those far from all."""
+    near, clear = np.zeros(len(track.t), dtype=bool), np.ones(len(track.t), dtype=bool)
     for _, rows in robots.groupby("robot", observed=True, sort=False):
         rows = rows.dropna(subset=["t", "x", "y"])
         if rows.empty:
@@ -113,6 +116,15 @@ def _near_robots(track: Track, robots: pd.DataFrame, reach: float) -> Mask:
         back = np.clip((offset * move).sum(axis=1) / ((move**2).sum(axis=1) + 1e-12), 0, 1)
         closest = np.linalg.norm(offset - back[:, None] * move, axis=1)
         present = (track.t >= t[0]) & (track.t <= t[-1])
-        low_enough = track.positions[:, 2] < 2.2 * max(size, 0.3)
-        near |= present & low_enough & (closest < reach * max(size, 0.3))
-    return near
+        size = max(size, 0.3)
+        # Above the hips a robot is narrower than its legs reach, and above its head not there.
+        height = np.minimum(track.positions[:, 2], np.r_[np.inf, track.positions[:-1, 2]])
+        limit = (
+            reach
+            * size
+            * present
+            * np.interp(height / size, [0.7, 1.0, 2.0, 2.1], [1, 0.7, 0.7, 0])
+        )
+        near |= closest < limit
+        clear &= np.linalg.norm(offset, axis=1) >= 1.5 * limit
+    return near, clear

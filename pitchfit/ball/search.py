@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pitchfit.ball.cases import Cases, cases_of
 from pitchfit.ball.config import BallConfig
@@ -14,18 +13,18 @@ from pitchfit.ball.least_squares import least_squares
 from pitchfit.ball.models import MODELS
 from pitchfit.ball.models.base import Model
 from pitchfit.ball.objective import Objective
+from pitchfit.ball.short_cases import short_cases
 from pitchfit.ball.space import Space
 from pitchfit.ball.spin_learning import learn_spin
 from pitchfit.ball.state import Array
 
-_SHORT = (0.1, 0.25, 0.45, 0.7, 1.0)
 _LONG = (0.2, 0.5, 1.0, 2.0, np.inf)
 
 
 def fit_model(
     model: Model, episodes: Sequence[Episode], known: Groundwork, seed: int
 ) -> BallConfig:
-    cases = _short_cases(episodes, known, airborne=26, grounded=10)
+    cases = short_cases(episodes, known, airborne=26, grounded=10)
     rough = _search(Space.of(model, known.ranges), cases, known, seed)
     return refine(polish(rough, episodes, known, seed), episodes, known).config
 
@@ -37,19 +36,19 @@ def polish(
     model = MODELS[config.model]
     if not model.stepped:
         return config
-    whole, cases = Space.of(model, known.ranges), _short_cases(episodes, known, 45, 15)
+    whole, cases = Space.of(model, known.ranges), short_cases(episodes, known, 45, 15)
     random = np.random.default_rng(seed)
 
     def descend(space: Space) -> tuple[float, Space, Array]:
         point = space.point(config.values)
-        objective = Objective(_config(space, point, known), space, cases)
+        objective = Objective(config_at(space, point, known), space, cases)
         point = least_squares(objective, point, iterations=6)
         # A shorter step costs more, and has to earn it.
         return objective.rough_loss(point)[0] / space.fixed["step"] ** 0.08, space, point
 
     _, space, point = min(map(descend, whole.variants()), key=lambda found: found[0])
     for _ in range(2):
-        objective = Objective(_config(space, point, known), space, cases)
+        objective = Objective(config_at(space, point, known), space, cases)
         point = evolve_nearby(objective, scan(objective, point), 12, random)
     return config.model_copy(update={"values": space.named(point)})
 
@@ -59,11 +58,15 @@ def best_of(
 ) -> BallConfig:
     if len(configs) == 1:
         return configs[0]
-    cases = cases_of(episodes, known.framing, _LONG, starts=2).at_most(80)
+    sets = (
+        short_cases(episodes, known, airborne=45, grounded=15),
+        cases_of(episodes, known.framing, _LONG, starts=2).at_most(60),
+    )
 
     def loss(config: BallConfig) -> float:
         space = Space.of(MODELS[config.model], known.ranges).with_choices_of(config.values)
-        return float(Objective(config, space, cases).rough_loss(space.point(config.values))[0])
+        point = space.point(config.values)
+        return float(np.prod([Objective(config, space, each).rough_loss(point) for each in sets]))
 
     return min(configs, key=loss)
 
@@ -86,33 +89,13 @@ def refine(
     return objective
 
 
-def _short_cases(
-    episodes: Sequence[Episode], known: Groundwork, airborne: int, grounded: int
-) -> Cases:
-    cases = _clear_of_contacts(cases_of(episodes, known.framing, _SHORT, starts=8))
-    flies = np.ptp(cases.targets[..., 2], axis=1) > 0.002 + 5 * known.noise
-    return cases[np.r_[_spread(flies, airborne), _spread(~flies, grounded)]]
-
-
-def _clear_of_contacts(cases: Cases) -> Cases:
-    """Cases whose start state does not hang on a bounce model that is not yet known."""
-    z, times = cases.windows.positions[..., 2], cases.windows.times
-    if z.shape[1] > 3:
-        return cases
-    curvature = np.diff(np.diff(z, axis=1) / np.diff(times, axis=1), axis=1)[:, 0] / times[:, 2]
-    clear = (np.ptp(z, axis=1) < 0.002) | (
-        (curvature < -3.5) & (z.min(axis=1) > np.median(z.min(axis=1)) + 0.002)
-    )
-    return cases[clear] if clear.sum() >= 4 else cases
-
-
 def _search(whole: Space, cases: Cases, known: Groundwork, seed: int) -> BallConfig:
     """Try each step length briefly, from the longest down, and search on with the best."""
     random = np.random.default_rng(seed)
     effort = whole.model.generations
 
     def improve(space: Space, point: Array, generations: int) -> tuple[float, Array]:
-        objective = Objective(_config(space, point, known), space, cases)
+        objective = Objective(config_at(space, point, known), space, cases)
         if generations:
             point = evolve(objective, point, generations, random)
         point = least_squares(objective, point, iterations=6)
@@ -127,15 +110,10 @@ def _search(whole: Space, cases: Cases, known: Groundwork, seed: int) -> BallCon
             best, least, point = space, loss, found
         elif loss > 1.1 * least or effort <= 10:
             break
-    return _config(best, improve(best, point, effort)[1], known)
+    return config_at(best, improve(best, point, effort)[1], known)
 
 
-def _spread(mask: NDArray[np.bool_], count: int) -> NDArray[np.intp]:
-    rows = np.flatnonzero(mask)
-    return rows[np.unique(np.linspace(0, len(rows) - 1, min(count, len(rows))).astype(np.intp))]
-
-
-def _config(space: Space, point: Array, known: Groundwork) -> BallConfig:
+def config_at(space: Space, point: Array, known: Groundwork) -> BallConfig:
     return BallConfig(
         model=space.model.name,
         values=space.named(point),

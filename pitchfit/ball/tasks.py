@@ -8,6 +8,7 @@ from pitchfit.ball.episode import Episode
 from pitchfit.ball.groundwork import Groundwork
 from pitchfit.ball.models import LADDER
 from pitchfit.ball.results import FittedModel
+from pitchfit.ball.scarce import search_scarce
 from pitchfit.ball.scoring import predictions
 from pitchfit.ball.search import best_of, fit_model, polish, refine
 from pitchfit.ball.state import Array
@@ -28,6 +29,7 @@ def finish(
     start = best_of(starts, episodes, known)
     if thorough:
         start = best_of([start, polish(start, episodes, known, seed=0)], episodes, known)
+        start = search_scarce(start, episodes, known)
     optimum = refine(start, episodes, known, rounds=2 if thorough else 1)
     parameters, warnings = describe(optimum)
     return FittedModel(
