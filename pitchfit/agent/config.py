@@ -3,6 +3,7 @@
 from typing import Literal
 
 from pitchfit.agent.hexapod import HexapodConfig
+from pitchfit.agent.soccer.config import PlayConfig
 from pitchfit.ball.config import BallConfig
 from pitchfit.documents import Document
 from pitchfit.gait.config import WalkConfig
@@ -13,5 +14,6 @@ class AgentConfig(Document):
     profile: str
     ball: BallConfig | None = None
     walk: WalkConfig | None = None
+    play: PlayConfig | None = None
     hexapod: HexapodConfig | None = None
     validation: dict[str, float] = {}

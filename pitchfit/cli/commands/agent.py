@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pitchfit.cli.console import err, warn
+from pitchfit.cli.playing import play_soccer
 from pitchfit.errors import PitchfitError
 
 if TYPE_CHECKING:
@@ -21,7 +22,10 @@ def register(app: typer.Typer) -> None:
 def agent(
     config: Annotated[Path, typer.Argument(help="An exported agent.json, or a tuned walk's file.")],
     host: Annotated[str, typer.Option(help="The server's address.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=1, max=65535, help="Its port for agents.")] = 60000,
+    port: Annotated[
+        int | None,
+        typer.Option(min=1, max=65535, help="Its port for agents: 60000, or 3100 for SimSpark."),
+    ] = None,
     team: Annotated[str, typer.Option(help="The team's name.")] = "pitchfit",
     unum: Annotated[int, typer.Option(min=1, max=99, help="The shirt's number.")] = 1,
     walk: Annotated[
@@ -36,7 +40,7 @@ def agent(
         typer.Option(metavar="X,Y,HEADING", help="Start there (m, m, rad), if before kick-off."),
     ] = None,
     seconds: Annotated[
-        float | None, typer.Option(help="Leave after walking this long, by the server's clock.")
+        float | None, typer.Option(help="Leave after this long, by the server's clock.")
     ] = None,
     plan: Annotated[
         Path | None, typer.Option(help="Walk the episodes of this file instead, and leave.")
@@ -45,15 +49,14 @@ def agent(
         Path | None, typer.Option(help="Write the torso's pose, a row a cycle, to this CSV file.")
     ] = None,
 ) -> None:
-    """Join an rcssservermj and walk."""
+    """Join an rcssservermj or a SimSpark, and walk."""
     import numpy as np
 
     from pitchfit.agent import walking
+    from pitchfit.agent.body import STOCK_PORTS
     from pitchfit.gait.episodes import FALLEN_HEIGHT, Plan, Trace, save_traces
     from pitchfit.servers.rcsssmj.protocol import check_team_name
 
-    if walk is None and plan is None:
-        raise PitchfitError("playing soccer is not available yet; give --walk VX,VY,WZ to walk")
     if plan and (walk, beam, seconds) != (None, None, None):
         raise PitchfitError("a plan says it all; leave out --walk, --beam and --seconds")
     if seconds is not None and not 0 < seconds < 1e9:
@@ -61,7 +64,13 @@ def agent(
     wanted = _three_numbers("0,0,0" if walk is None else walk, "--walk", "1.0,0,0.5")
     start = None if beam is None else _three_numbers(beam, "--beam", "-10,5,0")
     check_team_name(team)
+    if walk is None and plan is None:
+        if beam or trace:
+            raise PitchfitError("--beam and --trace go with --walk; a player takes its own place")
+        play_soccer(config, host, port, team, [unum], seconds)
+        return
     gait = _load_walk(config)
+    port = port or STOCK_PORTS.get(gait.server, 0)
     episodes = Plan.load(plan).episodes if plan else ()
     if any(episode.pushes for episode in episodes):
         raise PitchfitError(f"{plan}: a real server cannot push a robot; remove `pushes`")

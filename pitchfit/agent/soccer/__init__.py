@@ -1,0 +1,1 @@
+"""The agent that plays soccer. Start reading at `player.Player`."""

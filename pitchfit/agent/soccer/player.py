@@ -1,0 +1,207 @@
+"""One player: a percept in, and commands for its body out."""
+
+import cmath
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from pitchfit.agent.config import AgentConfig
+from pitchfit.agent.soccer import positions, radio
+from pitchfit.agent.soccer.attack import Attack
+from pitchfit.agent.soccer.config import PlayConfig, Role
+from pitchfit.agent.soccer.percept import Mode, Percept, SoccerBody
+from pitchfit.agent.soccer.roles import LAST_RESORT, Claim
+from pitchfit.agent.soccer.world import World, WorldModel, flat
+from pitchfit.ball.config import BallConfig
+from pitchfit.ball.prediction import Ball
+from pitchfit.errors import PitchfitError
+from pitchfit.gait.config import WalkConfig
+from pitchfit.gait.episodes import STAND
+from pitchfit.gait.skills.mover import GoTo, Intent, Mover
+from pitchfit.gait.skills.steering import wrapped
+
+JUMP = 0.3
+"""A torso that moves this many standing heights in a cycle has been put there."""
+BEAM_CYCLES = 3
+OPEN_PLAY: tuple[Mode, ...] = ("play_on", "our_kick_off", "our_free_kick", "our_goal_kick")
+
+
+@dataclass(frozen=True)
+class Kit:
+    """The parts of a config that play needs, known to be there and to fit each other."""
+
+    ball: BallConfig
+    walk: WalkConfig
+    play: PlayConfig
+
+    @classmethod
+    def of(cls, config: AgentConfig, source: str) -> "Kit":
+        if config.ball is None or config.walk is None or config.play is None:
+            missing = [part for part in ("ball", "walk", "play") if not getattr(config, part)]
+            raise PitchfitError(
+                f"{source}: this config, of {config.profile}, cannot play soccer: it has no "
+                f"{' or '.join(missing)}; use one such as models/rcsssmj-t1/agent.json"
+            )
+        if odd := config.play.skills.odd_joints(config.walk.robot):
+            raise PitchfitError(
+                f"{source}: its skills are for another robot than its {config.walk.robot.name}; "
+                f"they differ in {', '.join(odd)}"
+            )
+        return cls(config.ball, config.walk, config.play)
+
+
+class Player:
+    def __init__(self, kit: Kit, unum: int) -> None:
+        self.unum, self._tactics, self._walk = unum, kit.play.tactics, kit.walk
+        self._size = kit.walk.robot.standing_height
+        self.mover = Mover(kit.walk, kit.play.skills)
+        self.model = WorldModel(kit.ball, self._tactics, unum)
+        self.attack = Attack(kit.ball, kit.walk, kit.play, self.mover)
+        self._claim = Claim(unum, self._tactics.lead_to_take_over * self._size)
+        self.decide: Callable[[World], Intent] = self.play
+        """A trial may put an errand of its own here."""
+        self.intent: Intent = STAND
+        self._world: World | None = None
+        self._last: Percept | None = None
+        self._beams = self._turn = 0
+        self._took_restart_at: float | None = None
+
+    @property
+    def role(self) -> Role:
+        return "attacker" if self._claim.attacking else self._tactics.role_of(self.unum)
+
+    def run_cycle(self, body: SoccerBody) -> Percept:
+        percept = body.perceive()
+        if percept.mode != "line_up":
+            self._beams = 0
+        elif percept.pitch and self._beams < BEAM_CYCLES:
+            self._beams += 1
+            self.mover.reset()
+            body.line_up(percept.pitch.point(self._tactics.home_of(self.unum)))
+            return percept
+        body.answer(*self.step(percept))
+        return percept
+
+    def step(self, percept: Percept) -> tuple[np.ndarray, bytes]:
+        """The joints' commands, and what to say."""
+        last, self._last, senses, say = self._last, percept, percept.senses, b""
+        if last and math.dist(last.senses[:3], senses[:3]) > JUMP * self._size:
+            self.mover.reset()
+        self.model.update(percept)
+        if percept.pitch:
+            world = self._world
+            age = percept.time - world.time if world else math.inf
+            due = not 0 <= age < self._tactics.think_seconds - 1e-3
+            if world is None or due or world.mode != percept.mode:
+                heading = float(self.mover.walker.state["facing"][0])
+                self._world = now = self.model.now(percept, percept.pitch, heading)
+                self._mind_second_touch(world or now, now)
+                self._claim.listen(self.model.calls.at(now.time))
+                self.intent, world = self.decide(now), now
+            say = self._call(percept.time, world)
+        return self.mover.step(senses, self.intent, self._look(percept)), say
+
+    def play(self, world: World) -> Intent:
+        tactics, ball = self._tactics, world.ball
+        if world.mode in ("line_up", "game_over"):
+            return STAND
+        if ball is None:
+            toward = wrapped(cmath.phase(flat(self.model.sighting) - world.place) - world.heading)
+            turning = self.mover.walker.state["command"][0, 2]
+            return (
+                0.0,
+                0.0,
+                math.copysign(self._walk.limits.turn, turning if self._is_turning else toward),
+            )
+        area = world.pitch.share(flat(ball.position))
+        if self._claim.attacking and world.mode in OPEN_PLAY:
+            kick_off = world.mode == "our_kick_off"
+            behaviour = (
+                tactics.behaviours[tactics.kick_off]
+                if kick_off
+                else tactics.behaviour("attacker", area)
+            )
+            return self.attack.intent(world, ball, behaviour)
+        behaviour = tactics.behaviour(tactics.role_of(self.unum), area)
+        place = positions.station(world, ball, behaviour, tactics, self.unum, self._size)
+        return self._take_up(world, ball, place)
+
+    @property
+    def _is_turning(self) -> bool:
+        return isinstance(self.intent, tuple) and self.intent != STAND
+
+    def _take_up(self, world: World, ball: Ball, place: complex) -> Intent:
+        tactics, centre = self._tactics, flat(ball.position)
+        margin = tactics.rule_margin * self._size
+        place, facing = positions.lawful(world, place, margin), cmath.phase(centre - world.place)
+        # It stops when well within its tolerances, and sets off when outside them.
+        slack = 1.0 if self.intent == STAND else 0.4
+        is_there = abs(place - world.place) < slack * tactics.in_place * self._size
+        if is_there and abs(wrapped(facing - world.heading)) < slack * tactics.turn_to_ball:
+            return STAND
+        barred = world.mode in ("their_free_kick", "their_kick_off")
+        keep = world.pitch.circle + margin / 2 if barred else 0.8 * tactics.room * self._size
+        if self.role != "goalkeeper" or barred:
+            place = positions.waypoint(world.place, place, centre, keep)
+        return GoTo(place, facing)
+
+    def _call(self, time: float, world: World) -> bytes:
+        turn = radio.turn_at(time)
+        if turn == self._turn or (turn - self.unum + 1) % radio.TURNS:
+            return b""
+        self._turn, calls, bid = turn, self.model.calls.at(time), self._bid(world)
+        ball = flat(world.ball.position) if world.ball else None
+        unheard = {
+            unum: abs(place - ball) + LAST_RESORT * (unum == 1)
+            for unum, place in world.teammates.items()
+            if unum not in calls and ball is not None
+        }
+        self._claim.call(bid, calls, unheard)
+        sees = time - self.model.seen_at < self._tactics.think_seconds
+        seen = flat(self.model.sighting) if sees else None
+        return radio.Call(self.unum, self._claim.attacking, bid, world.place, seen).encode(
+            world.pitch
+        )
+
+    def _bid(self, world: World) -> float:
+        tactics, ball = self._tactics, world.ball
+        if (
+            ball is None
+            or self._took_restart_at is not None
+            or world.mode in ("line_up", "game_over")
+        ):
+            return math.inf
+        if self.mover.is_kicking:
+            return 0.0
+        own = tactics.behaviour(tactics.role_of(self.unum), world.pitch.share(flat(ball.position)))
+        distance = abs(self.attack.chase_point(world.place, ball) - world.place)
+        handicap = self.mover.is_down * tactics.fallen_handicap * self._size
+        return distance + handicap + LAST_RESORT * (not own.may_attack)
+
+    def _mind_second_touch(self, before: World, now: World) -> None:
+        """Whoever takes a restart may not touch the ball again until another player has."""
+        if now.mode != "play_on" or not now.teammates or now.ball is None:
+            self._took_restart_at = None
+        elif before.mode in ("our_kick_off", "our_free_kick"):
+            if self.mover.is_kicking or abs(flat(now.ball.position) - now.place) < self._size:
+                self._took_restart_at = now.time
+        elif self._took_restart_at is not None and (event := self.model.tracker.event):
+            ball, others = (
+                flat(now.ball.position),
+                (*now.teammates.values(), *now.opponents.values()),
+            )
+            near = any(abs(other - ball) < self._tactics.room * self._size / 2 for other in others)
+            if near and event.t > max(self._took_restart_at, now.time - 1) + 0.5:
+                self._took_restart_at = None
+
+    def _look(self, percept: Percept) -> np.ndarray:
+        tactics, world, model = self._tactics, self._world, self.model
+        if percept.time - model.seen_at < tactics.think_seconds:
+            return model.sighting
+        if world and world.ball and percept.time - model.news_at < tactics.search_after:
+            return world.ball.position
+        sweep = math.pi / 2 * math.sin(2 * math.pi * percept.time / tactics.sweep_seconds)
+        ahead = cmath.rect(self._size, self.mover.walker.state["facing"][0] + sweep)
+        return np.array([percept.senses[0] + ahead.real, percept.senses[1] + ahead.imag, 0.0])

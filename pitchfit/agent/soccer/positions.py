@@ -1,0 +1,70 @@
+"""Where a player stands when it is not attacking, and where the rules let it be."""
+
+import cmath
+
+import numpy as np
+
+from pitchfit.agent.soccer.config import Behaviour, Tactics
+from pitchfit.agent.soccer.percept import Pitch
+from pitchfit.agent.soccer.world import World, flat
+from pitchfit.ball.prediction import Ball
+from pitchfit.gait.skills.steering import within
+
+_TIMES = np.arange(0, 10, 0.2)
+
+
+def station(
+    world: World, ball: Ball, behaviour: Behaviour, tactics: Tactics, unum: int, size: float
+) -> complex:
+    pitch, margin = world.pitch, tactics.rule_margin * size
+    if behaviour.do == "guard":
+        return _guard(pitch, ball, tactics.keeper_depth * size)
+    home, share = tactics.home_of(unum), pitch.share(flat(ball.at(1.0)))
+    x, y = (behaviour.home * home[k] + behaviour.ball[k] * share[k] for k in range(2))
+    place = pitch.point((within(x, -1, behaviour.up_to), within(y, -0.95, 0.95)))
+    place = _outside(place, flat(ball.position), tactics.room * size)
+    # A third player in the goal area is sent off the field.
+    return complex(max(place.real, pitch.goal_area[0] + margin - pitch.length / 2), place.imag)
+
+
+def _guard(pitch: Pitch, ball: Ball, depth: float) -> complex:
+    """Where a shot will pass; otherwise between the ball and the goal."""
+    goal, mouth = complex(-pitch.length / 2, 0), pitch.goal_width / 2
+    path = ball.path(_TIMES.tolist())
+    if path[0, 0] > goal.real + depth > path[-1, 0]:
+        y = float(np.interp(-goal.real - depth, -path[:, 0], path[:, 1]))
+        if abs(y) < mouth + depth:
+            return goal + complex(depth, y)
+    way = flat(path[0]) - goal
+    return goal + complex(depth, within(way.imag * 2 * depth / max(way.real, depth), -mouth, mouth))
+
+
+def lawful(world: World, place: complex, margin: float) -> complex:
+    """The nearest place to `place` that the play mode allows."""
+    pitch = world.pitch
+    if world.mode in ("our_kick_off", "their_kick_off"):
+        place = complex(min(place.real, -margin), place.imag)
+    if world.mode == "their_kick_off":
+        return _outside(place, 0j, pitch.circle + margin)
+    if world.mode == "their_free_kick" and world.ball:
+        return _outside(place, flat(world.ball.position), pitch.circle + margin)
+    if world.mode == "their_goal_kick":
+        return complex(min(place.real, pitch.length / 2 - pitch.goal_area[0] - margin), place.imag)
+    return place
+
+
+def waypoint(start: complex, end: complex, centre: complex, radius: float) -> complex:
+    """`end`, or a point on the way round the circle if the straight line would cross it."""
+    way, inward = end - start, centre - start
+    along = (inward / way).real if way else 0.0
+    if not 0 < along < 1 or abs(start + along * way - centre) >= radius:
+        return end
+    side = 1 if (way / inward).imag >= 0 else -1
+    turn = np.arcsin(min(radius / abs(inward), 1.0))
+    return start + cmath.rect(abs(way), cmath.phase(inward) + side * turn)
+
+
+def _outside(place: complex, centre: complex, radius: float) -> complex:
+    if abs(place - centre) >= radius:
+        return place
+    return centre + cmath.rect(radius, cmath.phase(place - centre) if place != centre else cmath.pi)

@@ -1,0 +1,110 @@
+"""What a player believes, from its own perceptions and its teammates' calls."""
+
+import math
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from pitchfit.agent.soccer.config import Tactics
+from pitchfit.agent.soccer.percept import Mode, Percept, Pitch
+from pitchfit.agent.soccer.radio import Call
+from pitchfit.ball.config import BallConfig
+from pitchfit.ball.prediction import Ball
+from pitchfit.ball.tracker import BallTracker
+
+Fact = TypeVar("Fact")
+STILL_SIGHTINGS, AVERAGED_SIGHTINGS = 8, 15
+HEARSAY_ERROR = 3.0
+"""In ball radii: a call is a few cycles old."""
+
+
+def flat(point: np.ndarray) -> complex:
+    return complex(point[0], point[1])
+
+
+class Memory(Generic[Fact]):
+    """The latest of each shirt number, for a while."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._facts: dict[int, tuple[float, Fact]] = {}
+
+    def note(self, time: float, unum: int, fact: Fact) -> None:
+        self._facts[unum] = time, fact
+
+    def at(self, time: float) -> dict[int, Fact]:
+        return {n: fact for n, (t, fact) in self._facts.items() if 0 <= time - t <= self._seconds}
+
+
+@dataclass(frozen=True)
+class World:
+    """One moment, as the tactics see it."""
+
+    time: float
+    mode: Mode
+    pitch: Pitch
+    place: complex
+    heading: float
+    ball: Ball | None
+    """None when it is lost."""
+    teammates: dict[int, complex]
+    opponents: dict[int, complex]
+
+
+class WorldModel:
+    def __init__(self, ball: BallConfig, tactics: Tactics, unum: int) -> None:
+        self._ball, self._tactics, self._unum = ball, tactics, unum
+        self.tracker = BallTracker(ball, tactics.ball_jitter)
+        self.calls = Memory[Call](tactics.forget_after)
+        self._teammates = Memory[complex](tactics.forget_after)
+        self._opponents = Memory[complex](tactics.forget_after)
+        self.seen_at = self.news_at = -math.inf
+        """When it last saw the ball, and when it last saw or heard of it."""
+        self.sighting = np.zeros(3)
+        """The last, or the mean of the last few that agree."""
+        self._agreeing = 0
+
+    def update(self, percept: Percept) -> None:
+        time = percept.time
+        for unum, place in percept.opponents.items():
+            self._opponents.note(time, unum, place)
+        for unum, place in percept.teammates.items():
+            self._teammates.note(time, unum, place)
+        if percept.ball is not None:
+            self.seen_at = time
+            self._sight(time, percept.ball, percept.ball_error)
+        for message in percept.heard:
+            call = percept.pitch and Call.decode(message, percept.pitch)
+            if not call or call.unum == self._unum:
+                continue
+            self.calls.note(time, call.unum, call)
+            self._teammates.note(time, call.unum, call.place)
+            if call.ball is not None and time - self.seen_at > self._tactics.search_after / 2:
+                heard = (call.ball.real, call.ball.imag, self._ball.floor + self._ball.rest_height)
+                self._sight(time, np.array(heard), HEARSAY_ERROR * self._ball.radius)
+
+    def _sight(self, time: float, position: np.ndarray, error: float) -> None:
+        self.news_at = time
+        self.tracker.update(time, position, error**2)
+        moved = math.dist(position, self.sighting) > 3 * error
+        self._agreeing = 1 if moved else self._agreeing + 1
+        weight = 1 / min(self._agreeing, AVERAGED_SIGHTINGS)
+        self.sighting = self.sighting + weight * (position - self.sighting)
+
+    def ball_at(self, time: float) -> Ball | None:
+        tracked, age = self.tracker.ball, time - self.news_at
+        if tracked is None or not 0 <= age <= self._tactics.lost_after:
+            return None
+        if self._agreeing >= STILL_SIGHTINGS and self.seen_at == self.news_at:
+            # A kick needs millimetres, and a mean gives them whatever the ball's model.
+            lying = (*self.sighting[:2], self._ball.floor + self._ball.rest_height)
+            if np.linalg.norm(tracked.velocity) < 2 * self._ball.radius:
+                return Ball.moving(self._ball, lying, (0, 0, 0))
+        return tracked.after(age)
+
+    def now(self, percept: Percept, pitch: Pitch, heading: float) -> World:
+        time = percept.time
+        others = self._teammates.at(time), self._opponents.at(time)
+        place = flat(percept.senses)
+        return World(time, percept.mode, pitch, place, heading, self.ball_at(time), *others)

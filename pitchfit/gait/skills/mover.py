@@ -1,0 +1,95 @@
+"""The whole body: give it the senses and what to do, and it walks, kicks or gets up."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pitchfit.gait.config import Velocity, VelocityMap, WalkConfig
+from pitchfit.gait.episodes import STAND
+from pitchfit.gait.skills.config import Skills
+from pitchfit.gait.skills.gaze import Gaze
+from pitchfit.gait.skills.kicking import Kicker, Shot, kicker_for
+from pitchfit.gait.skills.recovery import Recovery
+from pitchfit.gait.skills.steering import Course, Pilot
+from pitchfit.gait.walker import Walker
+
+
+@dataclass(frozen=True)
+class GoTo:
+    """In the frame of the senses."""
+
+    place: complex
+    heading: float | None = None
+    avoid: complex | None = None
+    stop: bool = True
+    """If not, it runs through the place at full speed."""
+
+
+Intent = Velocity | GoTo | Shot
+
+
+class Mover:
+    def __init__(self, walk: WalkConfig, skills: Skills) -> None:
+        # Steering closes its own loop, and the kicks were tuned without the calibration.
+        self.walker = Walker(walk.model_copy(update={"velocity_map": VelocityMap()}))
+        self.skills = skills
+        self.recovery = Recovery(walk, skills.get_ups, skills.mirror)
+        self._pilot = Pilot(skills.steering, walk.limits)
+        self.gaze = Gaze(skills.head, walk)
+        self.kicker: Kicker | None = None
+        self.is_down = False
+        self.falls = self.kicks = 0
+        self._seconds_up = 0.0
+
+    def reset(self) -> None:
+        """Start again, as after being put down somewhere else."""
+        self.walker.reset()
+        self.kicker, self.is_down, self._seconds_up = None, False, 0.0
+
+    @property
+    def is_kicking(self) -> bool:
+        """A kick that has begun is ended, whatever is asked."""
+        return self.kicker is not None and self.kicker.is_committed
+
+    def step(
+        self, senses: np.ndarray, intent: Intent, look: np.ndarray | None = None
+    ) -> np.ndarray:
+        """As `Walker.step`, with the head turned to `look`: by default, to the ball of a kick.
+
+        The height in `senses` must be that above the ground.
+        """
+        if not self.is_down and self.recovery.is_falling(senses, self._seconds_up):
+            self.kicker, self.is_down, self.falls = None, True, self.falls + 1
+            self.recovery.begin()
+        if self.is_down:
+            if (motors := self.recovery.step(senses)) is not None:
+                return motors
+            self.reset()
+        self._seconds_up += self.walker.config.cycle
+        if isinstance(intent, Shot) or self.is_kicking:
+            motors = self._kick(senses, intent if isinstance(intent, Shot) else None)
+            if self.kicker and self.kicker.shot and (look is None or self.is_kicking):
+                look = self.kicker.shot.ball
+        else:
+            self.kicker = None
+            motors = self.walker.step(senses, self._velocity(senses, intent))
+        self.gaze.turn(motors, senses, look)
+        return motors
+
+    def _kick(self, senses: np.ndarray, shot: Shot | None) -> np.ndarray:
+        if shot and not self.is_kicking and (not self.kicker or self.kicker.name != shot.kick):
+            self.kicker = kicker_for(self.walker, self.skills, shot.kick)
+        assert self.kicker is not None
+        motors = self.kicker.step(senses, shot)
+        if self.kicker.phase == "done":
+            self.kicker, self.kicks = None, self.kicks + 1
+        return motors
+
+    def _velocity(self, senses: np.ndarray, intent: Intent) -> Velocity:
+        if not isinstance(intent, GoTo):
+            return intent if isinstance(intent, tuple) else STAND
+        course = Course.of(self.walker, senses)
+        if intent.stop:
+            return self._pilot.go_to(course, intent.place, intent.heading, intent.avoid)
+        bearing = float(np.angle(intent.place - course.place))
+        return self._pilot.run(course, bearing, self._pilot.limits.forward)

@@ -1,0 +1,91 @@
+"""Noticing a fall, and getting up from it."""
+
+import math
+from collections.abc import Iterator
+from typing import Literal
+
+import numpy as np
+from pydantic import Field, PositiveFloat
+
+from pitchfit.documents import Record
+from pitchfit.gait.config import WalkConfig
+from pitchfit.gait.controller import ANGLES, GYRO, ORIENTATION
+from pitchfit.gait.episodes import FALLEN_HEIGHT
+from pitchfit.gait.skills.keyframes import Mirror, Motion, commands
+
+Lying = Literal["front", "back", "left", "right"]
+
+
+class GetUps(Record):
+    brace: Motion
+    """Played while falling, so that every fall ends in much the same pose."""
+    front: Motion
+    back: Motion
+    side: Motion
+    """Rolls it off its left side. Its mirror image serves the right."""
+    fallen_tilt: float = Field(0.9, gt=0, lt=math.pi / 2)
+    """A torso this far from upright is falling (rad)."""
+    calm_rate: PositiveFloat = 0.8
+    longest_wait: float = Field(0.8, gt=0, le=10)
+    """After bracing it waits until the gyro reads under `calm_rate`, but no longer than this."""
+    rise_seconds: PositiveFloat = 0.7
+    """The walk has this long to raise the robot from the last keyframe's squat."""
+
+
+def up_in_torso(senses: np.ndarray) -> tuple[float, float, float]:
+    """The vertical, in the torso's frame."""
+    w, x, y, z = senses[ORIENTATION:GYRO].tolist()
+    return 2 * (x * z - w * y), 2 * (y * z + w * x), w * w - x * x - y * y + z * z
+
+
+def lying_on(senses: np.ndarray) -> Lying:
+    forward, left, _ = up_in_torso(senses)
+    if abs(left) > 1.5 * abs(forward):
+        return "right" if left > 0 else "left"
+    return "back" if forward > 0 else "front"
+
+
+class Recovery:
+    """Brace, wait to lie still, roll off the side if need be, and play the get-up that fits."""
+
+    def __init__(self, walk: WalkConfig, get_ups: GetUps, mirror: Mirror) -> None:
+        self._walk, self._get_ups, self._mirror = walk, get_ups, mirror
+        self._lowest = FALLEN_HEIGHT * walk.robot.standing_height
+        self._senses = np.zeros(0)
+        self._script: Iterator[np.ndarray] = iter(())
+        self.playing = ""
+        """The name of the motion under way."""
+
+    def is_falling(self, senses: np.ndarray, seconds_up: float) -> bool:
+        if seconds_up < self._get_ups.rise_seconds:
+            return up_in_torso(senses)[2] < math.cos((self._get_ups.fallen_tilt + math.pi / 2) / 2)
+        tilted = up_in_torso(senses)[2] < math.cos(self._get_ups.fallen_tilt)
+        return bool(tilted or senses[2] < self._lowest)
+
+    def begin(self) -> None:
+        self._script = self._recover()
+
+    def step(self, senses: np.ndarray) -> np.ndarray | None:
+        """The next commands, or None once the walk is to take over."""
+        self._senses = senses
+        return next(self._script, None)
+
+    def _recover(self) -> Iterator[np.ndarray]:
+        yield from self._settle("brace")
+        if (lying := lying_on(self._senses)) in ("left", "right"):
+            yield from self._settle("side", mirrored=lying == "right")
+        yield from self._commands("back" if up_in_torso(self._senses)[0] > 0 else "front")
+
+    def _settle(self, name: str, mirrored: bool = False) -> Iterator[np.ndarray]:
+        table = self._commands(name, mirrored)
+        yield from table
+        for _ in range(round(self._get_ups.longest_wait / self._walk.cycle)):
+            down = up_in_torso(self._senses)[2] < 0.5
+            if down and math.hypot(*self._senses[GYRO:ANGLES]) < self._get_ups.calm_rate:
+                return
+            yield table[-1]
+
+    def _commands(self, name: str, mirrored: bool = False) -> np.ndarray:
+        self.playing = name
+        walk, motion, angles = self._walk, getattr(self._get_ups, name), self._senses[ANGLES:]
+        return commands(motion, walk.robot, self._mirror, angles, walk.cycle, mirrored)

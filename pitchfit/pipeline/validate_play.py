@@ -1,0 +1,32 @@
+"""Stage: judge a profile's kicks, get-ups and play on the real server."""
+
+import json
+
+from pitchfit import files
+from pitchfit.agent.soccer.config import PlayFile
+from pitchfit.agent.soccer.player import Kit
+from pitchfit.ball.results import BallReport
+from pitchfit.documents import Provenance
+from pitchfit.gait.config import WalkFile
+from pitchfit.pipeline.stage import Profile, run, section
+from pitchfit.tuning.play.grounds import server_ground
+from pitchfit.tuning.play.validation import PlayValidation, validate
+
+
+def stage(profile: Profile) -> None:
+    settings = section("validate_play", PlayValidation)
+    ball, walk, play = sources = [profile.models / f"{n}.json" for n in ("ball", "walk", "play")]
+    kit = Kit(BallReport.load(ball).config(), WalkFile.load(walk).walk, PlayFile.load(play).play)
+    with server_ground(kit, settings.field) as ground:
+        report = validate(ground, kit, settings)
+    provenance = Provenance(
+        inputs={source.name: files.sha256(source) for source in sources},
+        parameters=settings.model_dump(mode="json"),
+    )
+    report.model_copy(update={"provenance": provenance}).save(profile.reports / "play_report.json")
+    metrics = json.dumps(report.metrics, indent=2)
+    files.write_text(profile.reports / "play.metrics.json", metrics + "\n")
+
+
+if __name__ == "__main__":
+    run(stage)

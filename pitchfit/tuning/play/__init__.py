@@ -1,0 +1,1 @@
+"""Tuning, calibrating and judging the kicks, the get-ups and the play."""
