@@ -5,6 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
+from pitchfit.agent.simspark.body import SimsparkBody
 from pitchfit.errors import PitchfitError
 from pitchfit.gait.robot import Robot
 from pitchfit.servers.framing import Connection, ConnectionLost
@@ -66,4 +67,8 @@ class RcsssmjBody:
         self._connection.send(protocol.beam_message(x, y, heading) + limp)
 
 
-ADAPTERS: dict[str, Callable[[Connection, Robot, str, int], Body]] = {"rcsssmj": RcsssmjBody}
+ADAPTERS: dict[str, Callable[[Connection, Robot, str, int], Body]] = {
+    "rcsssmj": RcsssmjBody,
+    "simspark": SimsparkBody,
+}
+STOCK_PORTS = {"rcsssmj": 60000, "simspark": 3100}

@@ -22,6 +22,7 @@ PARAMETERS = {
     "stride_share": Parameter(1.0, 0.3, 1.3, "the share of the speed that the legs sweep"),
     "acceleration": Parameter(1.0, 0.5, 2.5, "m/s^2"),
     "braking": Parameter(1.0, 0.5, 2.5, "m/s^2"),
+    "splay": Parameter(0.0, 0.0, 0.0, "feet turned out by this share of half a step's turn"),
     # Posture.
     "crouch": Parameter(0.07, 0.015, 0.21, "below straight legs, m"),
     "lean": Parameter(0.05, -0.3, 0.5, "of the torso, forward, rad"),
@@ -39,6 +40,7 @@ PARAMETERS = {
     "landing_height": Parameter(0.0, -0.04, 0.05, "the swing aims this far above the ground, m"),
     "leaving_speed": Parameter(0.1, -1.0, 1.3, "the share of joint speed kept at lift-off"),
     "landing_speed": Parameter(0.4, -1.0, 1.3, "the share of ground speed matched at landing"),
+    "cartesian_swing": Parameter(0.0, 0.0, 0.0, "1 to design the swing for the foot instead"),
     # Stabilisation.
     "capture_x": Parameter(1.0, 0.6, 1.4, "the share of the capture point's error stepped out"),
     "capture_y": Parameter(1.0, 0.6, 1.4, "the same, sideways"),
@@ -59,6 +61,7 @@ PARAMETERS = {
     "level_roll": Parameter(1.0, -0.3, 1.6, "the share of torso roll that the swing undoes"),
     "level_yaw": Parameter(0.8, -0.3, 1.6, "the share of torso twist that the swing undoes"),
     "speed_gain": Parameter(0.6, 0.2, 2.0, "the integral gain on speed, 1/s"),
+    "standing_damping": Parameter(0.08, 0.08, 0.08, "the ankles against pitch rate, standing, s"),
     # The servos.
     "hip_stiffness": Parameter(300.0, 60.0, 600.0, "N m/rad"),
     "hip_damping": Parameter(8.0, 1.0, 16.0, "N m s/rad"),

@@ -21,6 +21,8 @@ class Joint(Record):
     damping: float = Field(1.0, ge=0)
     swing: float = 0.0
     """1 for a joint that turns as the left foot goes ahead, and -1 for its mirror."""
+    top_speed: PositiveFloat | None = None
+    """Of a joint that is commanded by speed, in rad/s."""
 
 
 class Link(Record):
@@ -48,6 +50,8 @@ class Robot(Record):
     joints: tuple[Joint, ...]
     left: Leg
     right: Leg
+    command_delay: int = Field(1, ge=0, le=20)
+    """The perceptions that still come, unchanged, after a joint has been told a speed."""
 
     @model_validator(mode="after")
     def _legs_use_known_joints(self) -> Self:

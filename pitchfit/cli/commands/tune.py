@@ -21,7 +21,7 @@ def tune(
     start: Annotated[
         str,
         typer.Argument(
-            help="A profile, for its tuned walk; T1 or K1, for an untuned one; "
+            help="A profile, for its tuned walk; T1, K1 or nao0 to nao4, for an untuned one; "
             "or a walk's file, an agent.json, or the gait.json of a log."
         ),
     ] = "rcsssmj-t1",
@@ -47,7 +47,9 @@ def tune(
         ),
     ] = None,
 ) -> None:
-    """Tune a walk on the server's own model. Run it again after an interruption to resume."""
+    """Tune a walk on the server's own model, or on SimSpark.
+
+    Run it again after an interruption to resume."""
     from pitchfit.pipeline.tracked_tuning import tune_walk
     from pitchfit.tuning.workers import workers as start_workers
 
@@ -56,7 +58,7 @@ def tune(
     if out.is_dir():
         raise PitchfitError(f"--out {out} is a folder; name a file, such as {out / 'walk.json'}")
     walk, inputs = _start(start)
-    chosen = _settings(settings, generations)
+    chosen = _settings(settings, generations, walk.walk.server)
     checkpoints = out.with_name(f"{out.name}.checkpoints")
     try:
         with start_workers(workers, scheduler) as run, progress() as say:
@@ -91,28 +93,32 @@ def _start(text: str) -> tuple["WalkFile", dict[str, str]]:
     from pitchfit import files
     from pitchfit.gait.config import WalkFile
     from pitchfit.pipeline.stage import Profile
-    from pitchfit.servers.rcsssmj.model import BIPEDS
-    from pitchfit.tuning.walk.starts import load_start, untuned
+    from pitchfit.tuning.walk.starts import ROBOTS, load_start, untuned
 
     committed = Profile(text).models / "tuned_walk.json"
     for path in (Path(text), committed):
         if path.is_file():
             return load_start(path), {path.name: files.sha256(path)}
-    if text.upper() in BIPEDS:
-        return WalkFile(walk=untuned(text.upper())), {}
+    robots = {name.lower(): name for names in ROBOTS.values() for name in names}
+    if text.lower() in robots:
+        return WalkFile(walk=untuned(robots[text.lower()])), {}
     missing = f"{text} is not a file" + ("" if Path(text).suffix else f", nor is {committed}")
     raise PitchfitError(
-        f"{missing}; give a profile, a robot ({' or '.join(BIPEDS)}) or a walk's file"
+        f"{missing}; give a profile, a robot ({', '.join(robots.values())}) or a walk's file"
     )
 
 
-def _settings(path: Path | None, generations: int | None) -> "TuneSettings":
+def _settings(path: Path | None, generations: int | None, server: str) -> "TuneSettings":
     from pitchfit.pipeline.stage import PARAMS, read_params, section
+    from pitchfit.servers.simspark.launch import require_program
     from pitchfit.tuning.walk.rounds import TuneSettings
 
     if path and "tune" not in read_params(path):
         raise PitchfitError(f"{path}: it has no `tune` section")
-    has_file = path or PARAMS.exists()
+    if server == "simspark":
+        require_program()
+    # A project's own `tune` section is for the pipeline's robots, which are twice the NAO's size.
+    has_file = path or (PARAMS.exists() and server != "simspark")
     settings = section("tune", TuneSettings, path or PARAMS) if has_file else TuneSettings()
     if generations is None:
         return settings

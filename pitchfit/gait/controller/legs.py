@@ -5,6 +5,7 @@ from typing import Any
 
 from pitchfit.gait import kinematics, pendulum, swing
 from pitchfit.gait.compiled import inner
+from pitchfit.gait.controller.cartesian import swing_foot
 from pitchfit.gait.controller.state import (
     STEPPING,
 )
@@ -20,7 +21,7 @@ from pitchfit.gait.rotations import (
     vector,
 )
 
-STANDING_GAIN, STANDING_DAMPING = 0.6, 0.08
+STANDING_GAIN = 0.6
 
 
 @inner
@@ -42,7 +43,9 @@ def _reach(
         -mass[2] - s.drop + p.crouch,
     )
     position = add(vector(s.com), rotate(inverse(torso), ankle))
-    rotation = multiply(inverse(torso), from_angles(foot[0], foot[1], foot[2]))
+    # For hips that cannot turn inward.
+    splay = side * p.splay * abs(s.turn_rate) * p.period / 2
+    rotation = multiply(inverse(torso), from_angles(foot[0], foot[1], foot[2] + splay))
     kinematics.solve(leg, position, rotation, angles, iterations)
     kinematics.keep_near_limits(leg, angles)
 
@@ -69,7 +72,7 @@ def supporting_leg(s: Any, p: Any, legs: Any, index: int, x: float, y: float, ya
     torso = from_angles(torso_roll, p.lean + torso_pitch, -active * p.hip_yaw_gain * s.twist)
     foot_roll = active * p.ankle_roll_gain * roll
     foot_pitch = active * (p.ankle_pitch_gain * pitch + p.ankle_speed_gain * s.excess_speed)
-    foot_pitch += (1 - active) * (STANDING_GAIN * pitch + STANDING_DAMPING * s.pitch_rate)
+    foot_pitch += (1 - active) * (STANDING_GAIN * pitch + p.standing_damping * s.pitch_rate)
     later = leg.later
     for ahead in range(2):
         time = ahead * s.cycle
@@ -108,6 +111,9 @@ def swinging_leg(s: Any, p: Any, leg: Any) -> None:
         _reach(s, p, leg, mass, foot, torso, later if ahead else leg.solution, 3 - 2 * ahead)
         for j in range(6 * (1 - ahead)):
             later[j] = leg.solution[j]
+    if p.cartesian_swing > 0.5:
+        swing_foot(s, p, leg)
+        return
     next_phase = s.phase + s.cycle / p.period
     arch, next_arch = swing.arch(s.phase, p.lift_peak), swing.arch(next_phase, p.lift_peak)
     shapes = leg.lift_shapes

@@ -1,6 +1,6 @@
 """What the tuner minimises: falls, then the error of velocity, then the torso's wobble."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,9 +9,14 @@ from pitchfit.gait.config import Schedule, WalkConfig
 from pitchfit.gait.episodes import Episode, Trace
 from pitchfit.gait.parameters import PARAMETERS
 from pitchfit.tuning.search import Score, Values
+from pitchfit.tuning.simspark import walking as simspark
 from pitchfit.tuning.walk.rollout import roll_out
 from pitchfit.tuning.walk.tasks import Task
 
+ROLLOUTS: dict[str, Callable[[WalkConfig, Episode], Trace]] = {
+    "rcsssmj": roll_out,
+    "simspark": simspark.roll_out,
+}
 AXIS_WEIGHTS = np.array([1.0, 1.0, 0.3])
 AVERAGING_SECONDS, HELD_SECONDS, PLUNGE_SECONDS = 0.4, 1.6, 0.7
 FALL_COST, FALLEN_ERROR, WOBBLE_COST = 0.6, 1.0, 1.0
@@ -46,7 +51,7 @@ class WalkObjective:
         weights = sum(task.weight for task in self.tasks.values())
         for index, (name, task) in enumerate(self.tasks.items()):
             episode = task.episode(config.limits, seed + index)
-            trace = roll_out(config, episode)
+            trace = ROLLOUTS[config.server](config, episode)
             if task.kind == "ramp":
                 score[f"{name}_speed"] = best_held_speed(trace)
                 score["cost"] -= task.weight / weights * score[f"{name}_speed"]

@@ -13,9 +13,13 @@ from pitchfit.gait.compiled import gait_digest
 from pitchfit.gait.config import Limits, Schedule, TuningRound, VelocityMap, WalkConfig
 from pitchfit.gait.parameters import PARAMETERS
 from pitchfit.tuning.search import Generation, Problem, Search, Tuned, tune
+from pitchfit.tuning.simspark import untuned as nao
 from pitchfit.tuning.walk.objective import WalkObjective, key, to_values, with_values
 from pitchfit.tuning.walk.tasks import Task
 from pitchfit.tuning.workers import Workers
+
+OWN_BOUNDS = {"simspark": nao.BOUNDS}
+"""For a server whose robots the parameters' usual bounds do not suit."""
 
 
 def _check_bounds(bounds: dict[str, tuple[float, float]]) -> dict[str, tuple[float, float]]:
@@ -90,7 +94,7 @@ def tune_round(
     config = config.model_copy(
         update={"schedule": schedule, "limits": limits, "velocity_map": VelocityMap()}
     )
-    start, free = _space(schedule, settings, bounds)
+    start, free = _space(schedule, settings, {**OWN_BOUNDS.get(config.server, {}), **bounds})
     tasks = {name: task.model_dump() for name, task in settings.tasks.items()}
     identity = json.dumps([config.model_dump(), tasks, gait_digest()])
     objective = WalkObjective(config, settings.tasks)

@@ -3,16 +3,22 @@
 from pathlib import Path
 
 from pitchfit.agent.config import AgentConfig
+from pitchfit.agent.simspark.nao import BODY_TYPES
 from pitchfit.documents import read_json_object
 from pitchfit.errors import PitchfitError
 from pitchfit.gait.config import Limits, Schedule, WalkConfig, WalkFile
 from pitchfit.gait.parameters import PARAMETERS
 from pitchfit.servers.rcsssmj.model import BIPEDS
+from pitchfit.tuning.simspark.untuned import untuned_walk
 from pitchfit.tuning.walk.robots import describe
 from pitchfit.tuning.walk.rollout import simulator
 
+ROBOTS = {"rcsssmj": BIPEDS, "simspark": tuple(BODY_TYPES)}
+
 
 def untuned(robot: str) -> WalkConfig:
+    if robot in BODY_TYPES:
+        return untuned_walk(robot)
     return WalkConfig(robot=describe(robot, simulator(robot).model))
 
 
@@ -28,10 +34,10 @@ def load_start(path: Path) -> WalkFile:
     else:
         start = WalkFile.load(path)
     robot = start.walk.robot
-    if start.walk.server != "rcsssmj" or robot.name not in BIPEDS:
+    if robot.name not in ROBOTS.get(start.walk.server, ()):
         raise PitchfitError(
             f"{path}: this walk is for a {robot.name} on {start.walk.server}; "
-            f"only rcsssmj's {' and '.join(BIPEDS)} can be tuned"
+            f"only rcsssmj's {' and '.join(BIPEDS)}, and SimSpark's NAOs, can be tuned"
         )
     if robot.joint_names != untuned(robot.name).robot.joint_names:
         raise PitchfitError(f"{path}: its joints are not those of the server's {robot.name}")

@@ -1,0 +1,1 @@
+"""SimSpark, whose program is `rcssserver3d`."""

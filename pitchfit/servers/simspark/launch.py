@@ -1,0 +1,107 @@
+"""A private `rcssserver3d`, which the user has built."""
+
+import os
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from pitchfit.errors import PitchfitError
+from pitchfit.servers.process import LOOPBACK, Process, free_ports, guarded
+from pitchfit.servers.simspark.monitor import Monitor
+
+PROGRAM, SETTING = "rcssserver3d", "PITCHFIT_RCSSSERVER3D"
+START_SECONDS = 60
+ATTEMPTS = 3
+
+# In place of the stock start-up script, which needs a display and runs in real time. The physics
+# and the rules stay those of the user's installation. The threaded loop crashes under Ruby 3.
+_SCRIPT = """\
+$agentSyncMode = true
+$threadedAgentControl = false
+$serverMultiThreadedMode = false
+$enableInternalMonitor = false
+$recordLogfile = false
+$monitorStep = {monitor_step}
+sparkSetupServer()
+run "scripts/materials.rb"
+sparkResetLogging()
+sparkLogErrorToCerr()
+run "naosoccersim.rb"
+"""
+
+
+@dataclass(frozen=True)
+class Server:
+    host: str
+    agent_port: int
+    monitor_port: int
+    process: Process
+    monitor: Monitor
+    """Frames come in, and the trainer's commands go out."""
+
+
+def find_program() -> Path | None:
+    """The program that the setting names, or else the one on PATH, if there is one."""
+    named = os.environ.get(SETTING)
+    found = shutil.which(Path(named).expanduser() if named else PROGRAM)
+    if named and not found:
+        raise PitchfitError(
+            f"{SETTING} is {named}, which is not a program; give the path of {PROGRAM}, or unset it"
+        )
+    return Path(found).absolute() if found else None
+
+
+def require_program() -> Path:
+    if program := find_program():
+        return program
+    raise PitchfitError(
+        f"this needs SimSpark, and {PROGRAM} is not on PATH; build it, and put it there or give "
+        f"its path in {SETTING}"
+    )
+
+
+@contextmanager
+def local_server(monitor_step: float = 0.04) -> Iterator[Server]:
+    """The server on free ports, until the block or this process ends.
+
+    It waits for every agent each cycle, and with none it runs as fast as it can. It sends a frame,
+    and reads the trainer's commands, every `monitor_step` seconds.
+    """
+    program = require_program()
+    with tempfile.TemporaryDirectory(prefix="pitchfit-") as folder:
+        script = Path(folder, "start.rb")
+        script.write_text(_SCRIPT.format(monitor_step=float(monitor_step)))
+        for attempt in range(1, ATTEMPTS + 1):
+            agent_port, monitor_port = free_ports(2)
+            command = [str(program), "--script-path", str(script)]
+            command += ["--agent-port", str(agent_port), "--server-port", str(monitor_port)]
+            with guarded(command) as process:
+                if monitor := _connect(process, monitor_port):
+                    with monitor:
+                        yield Server(LOOPBACK, agent_port, monitor_port, process, monitor)
+                    return
+                # Another program can take a port before the server has bound it.
+                if attempt == ATTEMPTS or not _lost_port(process):
+                    raise PitchfitError(f"{program} did not start: {process.last_words()}")
+
+
+def _lost_port(process: Process) -> bool:
+    return "failed to bind" in process.output()
+
+
+def _connect(process: Process, port: int) -> Monitor | None:
+    deadline = time.monotonic() + START_SECONDS
+    while process.exit_code is None and time.monotonic() < deadline and not _lost_port(process):
+        try:
+            monitor = Monitor.open(LOOPBACK, port)
+        except PitchfitError:
+            time.sleep(0.02)
+            continue
+        if not _lost_port(process):
+            return monitor
+        monitor.close()
+    return None

@@ -1,0 +1,1 @@
+"""Tuning and judging a NAO on the real SimSpark."""
