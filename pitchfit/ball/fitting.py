@@ -15,13 +15,14 @@ from pitchfit.ball.config import BallConfig, Radius
 from pitchfit.ball.episode import Episode
 from pitchfit.ball.groundwork import Groundwork, groundwork
 from pitchfit.ball.measure import measure
-from pitchfit.ball.models import LADDER
+from pitchfit.ball.models import LADDER, stepped
 from pitchfit.ball.pooling import Pool, pool_episodes
 from pitchfit.ball.rates import viscous_law_warning
 from pitchfit.ball.results import UNITS, BallReport, FittedModel
 from pitchfit.ball.scoring import Trial, scoring_cases
-from pitchfit.ball.selection import losses, simplest_of_the_best
+from pitchfit.ball.selection import contenders, losses, simplest_of_the_best, unless_far_outdone
 from pitchfit.ball.settings import BallSettings
+from pitchfit.ball.short_cases import flights_are_scarce
 from pitchfit.ball.tasks import finish, fit_fold
 from pitchfit.documents import Provenance
 from pitchfit.errors import PitchfitError
@@ -66,18 +67,21 @@ def fit_pool(
     with Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None) as parallel:
         trial = _cross_validate(parallel, names, episodes, known, settings, say)
         by_model = {name: losses(trial, name) for name in names}
-        if not held_out:  # in sample, a richer model has to do twice as well
-            by_model = {
-                name: each + np.log(2) * (name != names[0]) for name, each in by_model.items()
-            }
-        selected = simplest_of_the_best(by_model)
-        say(f"refitting on all episodes; {selected} is selected")
-        order = sorted(names, key=lambda name: name == selected)[::-1]
+        selected = simplest_of_the_best(by_model) if held_out else names[0]
+        # Without flights in every fold, held-out errors say little of a model's bounces.
+        undecided = not held_out or flights_are_scarce(episodes, known)
+        rivals = [*contenders(by_model), stepped.MODEL.name] if undecided else []
+        say("refitting on all episodes")
+        thorough = [name for name in reversed(names) if name == selected or name in rivals]
+        order = thorough + [name for name in reversed(names) if name not in thorough]
         jobs = (
-            delayed(finish)(_distinct(trial.configs[name]), episodes, known, name == selected)
+            delayed(finish)(_distinct(trial.configs[name]), episodes, known, name in thorough)
             for name in order
         )
         finished = dict(zip(order, list(parallel(jobs)), strict=True))
+    if undecided:
+        configs = {name: finished[name].config for name in reversed(thorough)}
+        selected = unless_far_outdone(selected, configs, episodes, known)
     models = {name: _scored(finished[name], trial if held_out else None) for name in names}
     trial = trial.with_baselines(models[selected].config)
     five = {name: measured[name] for name in UNITS}

@@ -21,12 +21,13 @@ from pitchfit.ball.space import Range, Space
 from pitchfit.ball.state import EARTH_GRAVITY, SIZE, Array
 
 _FLIGHTS, _ROLLS, _FRAMES = 4, 2, 12
-_SLABS = 8
+_CLEAN = 1e-3
 
 
 def search_scarce(config: BallConfig, episodes: Sequence[Episode], known: Groundwork) -> BallConfig:
     """The best of `config` and what whole flights give. Only `stepped` is linear enough for it."""
-    if config.model != stepped.MODEL.name or not flights_are_scarce(episodes, known):
+    suits = config.model == stepped.MODEL.name and known.noise < _CLEAN
+    if not (suits and flights_are_scarce(episodes, known)):
         return config
     seeds = count()
 
@@ -43,9 +44,9 @@ def search_scarce(config: BallConfig, episodes: Sequence[Episode], known: Ground
     rolling = (config.values["drag"] + stepped.SOLID * config.values["spin_drag"]) / (
         1 + stepped.SOLID
     )
-    slabs = [search(drag=slab) for slab in pairwise(np.linspace(0, rolling, _SLABS + 1))]
-    config = best(config, sorted(slabs, key=lambda found: found[0])[: _SLABS // 2])
-    for _ in range(3):
+    found = [search(drag=slab) for slab in pairwise(np.linspace(0, rolling, slabs + 1))]
+    config = best(config, sorted(found, key=lambda each: each[0])[: slabs // 2])
+    for _ in range(slabs // 4 + 1):
         drag, grip = config.values["drag"], config.values["grip"]
         config = best(config, [search(drag=(0.8 * drag, 1.25 * drag), grip=(grip, grip))])
     return config

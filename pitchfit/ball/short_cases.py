@@ -24,8 +24,8 @@ def short_cases(
 
 
 def flights_are_scarce(episodes: Sequence[Episode], known: Groundwork) -> bool:
-    _, flies, clear = _candidates(episodes, known)
-    return bool(flies.any() and (flies & clear).sum() < _ENOUGH)
+    cases, flies, clear = _candidates(episodes, known)
+    return bool(flies.any() and len(np.unique(cases.episode[flies & clear])) < _ENOUGH)
 
 
 def _candidates(episodes: Sequence[Episode], known: Groundwork) -> tuple[Cases, NDArray, NDArray]:

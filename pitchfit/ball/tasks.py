@@ -19,6 +19,7 @@ def fit_fold(
     name: str, training: Sequence[Episode], held_out: Cases, known: Groundwork, seed: int
 ) -> tuple[BallConfig, Array]:
     config = fit_model(LADDER[name], training, known, seed)
+    config = search_scarce(config, training, known, slabs=4)
     return config, predictions(config, held_out)
 
 
@@ -29,7 +30,7 @@ def finish(
     start = best_of(starts, episodes, known)
     if thorough:
         start = best_of([start, polish(start, episodes, known, seed=0)], episodes, known)
-        start = search_scarce(start, episodes, known)
+        start = search_scarce(start, episodes, known, slabs=8)
     optimum = refine(start, episodes, known, rounds=2 if thorough else 1)
     parameters, warnings = describe(optimum)
     return FittedModel(
