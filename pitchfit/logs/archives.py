@@ -111,6 +111,8 @@ def _unwrap(
             else:
                 yield from _members(name, _zip_members(seekable), budget, depth)
         else:
+            if depth == 0:
+                chunks = stack.enter_context(closing(read_ahead(chunks)))
             yield Source(name, chunks, digest, warnings)
 
 
