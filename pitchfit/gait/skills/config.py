@@ -106,6 +106,8 @@ class Steering(Record):
     """It joins the line this far before the last stride."""
     shortest_run_up: PositiveFloat = 0.45
     turn_radius: PositiveFloat = 0.75
+    turn_speed: PositiveFloat = 0.65
+    """It comes round onto the line on such a circle, at this speed."""
     line_distance: PositiveFloat = 0.4
     """It steers for the point of the line that lies this far ahead."""
     side_share: NonNegativeFloat = 0.5
@@ -118,7 +120,7 @@ class Steering(Record):
     """The share by which a step may be quickened or slowed to meet the ball."""
     least_pace: float = Field(0.75, gt=0, le=1)
     """And the share of its speed that it may slow to."""
-    tolerance: tuple[PositiveFloat, PositiveFloat, PositiveFloat] = (0.08, 0.08, 0.25)
+    tolerance: tuple[PositiveFloat, PositiveFloat, PositiveFloat] = (0.1, 0.11, 0.25)
     """Along the line, across it and in heading. Further out at the last stride, it tries again."""
     stand_tolerance: tuple[PositiveFloat, PositiveFloat] = (0.03, 0.1)
     """In place and in heading, to stop for a standing kick."""

@@ -9,24 +9,25 @@ POSTURE = ("crouch", "lean")
 GAIT_CHANGES = {
     "stride": ("half_width", "stride_share", "lift", *POSTURE),
     "kick": (
-        *("half_width", "stride_share", "pivot_ahead", "pivot_inset", "bounce_cosine", "toe_off"),
-        *("hip_pitch_gain", "hip_roll_gain", "hip_yaw_gain", "arm_swing", "trust_vx", *POSTURE),
+        *("half_width", "stride_share", "pivot_ahead", "pivot_inset", "toe_off"),
+        *("hip_pitch_gain", "hip_roll_gain", "hip_yaw_gain", "arm_swing", "trust_vx", "lean"),
     ),
     "recovery": ("half_width", "stride_share", "trust_vx", "trust_vy"),
 }
 
 KICK_PARAMETERS = {
     # Placement.
-    "lead": Parameter(0.8, 0.45, 1.2, "from the torso to the ball as the last stride begins"),
-    "beside": Parameter(0.15, 0.08, 0.3, "the ball lies this far to the kicking side"),
+    "lead": Parameter(0.8, 0.45, 1.4, "from the torso to the ball as the last stride begins"),
+    "beside": Parameter(0.15, 0.05, 0.3, "the ball lies this far to the kicking side"),
     "stride_period": Parameter(1.1, 0.7, 1.6, "the last stride's time, in ordinary steps"),
     "stride_gain": Parameter(0.5, -0.3, 1.5, "the share of the remaining error that it makes up"),
     "kick_period": Parameter(1.6, 1.0, 2.4, "the time on the pivot leg, in ordinary steps"),
     "recovery_period": Parameter(1.0, 0.6, 1.5, "the same, for the step after"),
+    "com_lift": Parameter(0.03, 0.01, 0.1, "the mass rises this much over the pivot leg"),
     # The ankle's path. Each time is a share of what is left of the step.
-    "wind_time": Parameter(0.3, 0.1, 0.6, "when the foot is drawn back"),
+    "wind_time": Parameter(0.3, 0.05, 0.6, "when the foot is drawn back"),
     "wind_back": Parameter(0.45, 0.05, 0.9, "how far behind the point of contact"),
-    "wind_up": Parameter(0.05, -0.08, 0.35, "and how far above it"),
+    "wind_up": Parameter(0.05, -0.14, 0.35, "and how far above it"),
     "wind_pitch": Parameter(0.5, -0.3, 1.4, "toe down, rad"),
     "wind_speed": Parameter(0.1, -0.5, 1.0, "the share of `toe_speed` that it has by then"),
     "contact_time": Parameter(0.4, 0.15, 0.8, "when the toe is to meet the ball"),
@@ -34,7 +35,7 @@ KICK_PARAMETERS = {
     "contact_up": Parameter(0.02, -0.1, 0.15, "the ankle is this far above the ball's centre"),
     "contact_pitch": Parameter(0.0, -0.6, 1.0, "toe down, rad"),
     "toe_speed": Parameter(7.0, 0.5, 18.0, "at contact, a second"),
-    "toe_rise": Parameter(0.1, -0.4, 0.8, "the slope of its path then"),
+    "toe_rise": Parameter(0.1, -0.4, 1.1, "the slope of its path then"),
     "follow_time": Parameter(0.3, 0.1, 0.8, "when the follow-through ends"),
     "follow_ahead": Parameter(0.15, 0.0, 0.5, "how far past the point of contact"),
     "follow_up": Parameter(0.03, -0.08, 0.3, "and how far above it"),

@@ -106,7 +106,7 @@ class WalkKicker:
         on_line = pilot.is_on_run_up(line, KEEP_GOING if self.phase == "adjust" else 1)
         self.phase = "adjust" if on_line else "approach"
         if not on_line:
-            return walker.step(senses, pilot.to_run_up(line, self.kick.speed, self._ball_on_line()))
+            return walker.step(senses, pilot.to_run_up(line, self._ball_on_line()))
         pace, steps = self._adjust(line)
         table, support = walker.schedule.copy(), state["support"]
         table[:, COLUMN["period"]] *= self._stretch
@@ -175,8 +175,12 @@ class StandingKicker:
         off = abs(error.place + self._pilot.steering.lag * error.velocity * (slack == 1))
         if off > slack * tolerance[0] or abs(error.heading) > slack * tolerance[1]:
             self.phase = "approach"
-            ball = complex(*shot.ball[:2]) if off > self._pilot.steering.clearance / 2 else None
-            return walker.step(senses, self._pilot.go_to(course, place, heading, ball))
+            ball, clearance = complex(*shot.ball[:2]), self._pilot.steering.clearance
+            # It turns before it closes in, or a foot would sweep the ball away.
+            turn = within(abs(error.heading) - 2 * tolerance[1], 0, 0.5)
+            place += cmath.rect(turn * clearance, cmath.phase(place - ball))
+            avoid = ball if abs(place - course.place) > clearance / 2 else None
+            return walker.step(senses, self._pilot.go_to(course, place, heading, avoid))
         self.phase, motors = "stop", walker.step(senses, STAND)
         if walker.is_standing and shot.ready and math.hypot(*senses[GYRO:ANGLES]) < 1.0:
             self.commit(senses, shot, self.foot)

@@ -90,13 +90,16 @@ class Pilot:
         speed = math.sqrt(speed**2 + 2 * steering.braking * spare)
         if speed > self.limits.agile_speed and spare > 0:
             return self.run(line, bearing, speed)
+        turning = min(abs(line.heading) / steering.tolerance[2] / 2, 1)
+        speed -= turning * max(speed - steering.turn_speed, 0)
         sideways = steering.side_share * speed * math.sin(wrapped(bearing - line.heading))
         return speed, sideways, self._turn(wrapped(facing - line.heading))
 
-    def to_run_up(self, line: Course, speed: float, ball: complex) -> Velocity:
+    def to_run_up(self, line: Course, ball: complex) -> Velocity:
         """Round a circle that touches the line where the run-up starts; if near, step there."""
         steering = self.steering
         start, radius = complex(-steering.run_up, 0), steering.turn_radius
+        speed = steering.turn_speed
         facing_it = abs(line.heading) < 1.0 and abs(line.velocity) < 0.6 * speed
         if abs(line.place - start) < 1.5 * steering.near and (
             facing_it or (abs(line.heading) < 1.0 and line.place.real > start.real)

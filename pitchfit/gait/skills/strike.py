@@ -65,13 +65,16 @@ class Strike:
         values, step, plain = self._values, self.stage, self._walker.schedule
         shares = {name: values[f"{step}.{name}"] for name in GAIT_CHANGES[step]}
         for name in POSTURE:
-            before = values[f"{STEPS[self._number - 1]}.{name}"] if self._number else 0.0
-            shares[name] = before + phase * (shares.get(name, 0.0) - before)
+            stride = values[f"stride.{name}"]
+            ends = (0.0, stride, values.get(f"kick.{name}", stride), 0.0)
+            shares[name] = (1 - phase) * ends[self._number] + phase * ends[self._number + 1]
         table = plain.copy()
         for name, share in shares.items():
             column = COLUMN[name]
             table[:, column] += share * (_HIGH[column] - _LOW[column])
         table = np.clip(table, np.minimum(_LOW, plain), np.maximum(_HIGH, plain))
+        if step == "kick":
+            table[:, COLUMN["bounce_cosine"]] = -values["com_lift"] * self._size / 2
         catch_up = within(values["stride_gain"] * self._late, -0.3, 0.3) * (step == "stride")
         table[:, COLUMN["period"]] *= values[f"{step}_period"] + catch_up
         return table

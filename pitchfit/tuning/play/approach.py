@@ -20,6 +20,7 @@ BOUNDS = {
     "run_up": (0.5, 1.5),
     "shortest_run_up": (0.2, 0.9),
     "turn_radius": (0.3, 1.1),
+    "turn_speed": (0.3, 1.0),
     "line_distance": (0.2, 1.2),
     "side_share": (0.0, 1.2),
     "square_up": (0.1, 1.5),
