@@ -64,3 +64,12 @@ def read_text(path: Path) -> str:
 def sha256(path: Path) -> str:
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def check_folder(folder: Path) -> None:
+    """Refuse a place that cannot become a folder, before long work is spent on its content."""
+    nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
+    if not nearest.is_dir():
+        raise PitchfitError(f"cannot write into {folder}: {nearest} is a file, not a folder")
+    if not os.access(nearest, os.W_OK):
+        raise PitchfitError(f"cannot write into {folder}: permission denied")

@@ -10,17 +10,21 @@ from pitchfit.documents import Estimate
 _PLENTY = 30
 
 
-def advise(episodes: Sequence[Episode], measured: Mapping[str, Estimate]) -> Iterator[str]:
+def advise(
+    episodes: Sequence[Episode], measured: Mapping[str, Estimate], only_rolls: bool
+) -> Iterator[str]:
     for name, estimate in measured.items():
-        if estimate.value is None:
+        if estimate.value is None and (name == "alpha_rolling" or not only_rolls):
             yield f"{name}: {estimate.reason}."
     if len(episodes) < _PLENTY:
         yield (
-            f"Record more free balls: {len(episodes)} were found, and intervals and radii settle "
+            f"Record more free balls: the logs hold {len(episodes)}, and intervals and radii settle "
             f"from about {_PLENTY}. `pitchfit record` launches a designed set on a server."
         )
     if sum(episode.stretch.ends == REST for episode in episodes) < 5:
         yield "Let more balls roll out untouched: under five are seen coming to rest."
+    if only_rolls:
+        return
     moves = np.array([episode.positions[-1, :2] - episode.positions[0, :2] for episode in episodes])
     sides = np.sort(np.abs(moves[np.linalg.norm(moves, axis=1) > 1.0]), axis=1)
     if (

@@ -15,6 +15,8 @@ def evolve(
 ) -> Array:
     """Differential evolution of the rugged values, with the others held at `point`."""
     rugged = [parameter.rugged for parameter in objective.space.free]
+    if not any(rugged):
+        return point
 
     def whole(shares: Array) -> Array:
         points = np.tile(point, (len(shares), 1))

@@ -13,7 +13,7 @@ from pitchfit.ball.baselines import TITLES
 from pitchfit.ball.cases import Cases
 from pitchfit.ball.config import BallConfig, Radius
 from pitchfit.ball.episode import Episode
-from pitchfit.ball.groundwork import Groundwork, groundwork
+from pitchfit.ball.groundwork import Groundwork, groundwork, leaves_the_ground
 from pitchfit.ball.measure import measure
 from pitchfit.ball.models import LADDER, stepped
 from pitchfit.ball.pooling import Pool, pool_episodes
@@ -30,6 +30,8 @@ from pitchfit.logs.log import Log
 
 FEWEST_TO_HOLD_OUT = 6
 _UNTESTED_RADIUS = Radius(at_1s=0.5, at_2s=0.5, at_rest=1.0)
+_FLAT_SERVERS = ("rcssserver", "usarsim")
+"""Their kicks never lift the ball."""
 Progress = Callable[[str], None]
 
 
@@ -57,7 +59,7 @@ def fit_pool(
 ) -> BallFit:
     episodes, say = pool.episodes, progress or (lambda step: None)
     if not episodes:
-        raise nothing_to_fit(pool, logs, settings)
+        raise nothing_to_fit(pool, logs)
     say(f"measuring {len(episodes)} free-ball episodes")
     measured = measure(episodes)
     known = groundwork(episodes, measured)
@@ -98,7 +100,7 @@ def fit_pool(
         baselines={name: trial.score(name) for name in TITLES},
         frames=known.framing.frames,
         warnings=[*pool.warnings, *_warnings(episodes, models[selected])],
-        advice=list(advise(episodes, five)),
+        advice=list(advise(episodes, five, all(log.server in _FLAT_SERVERS for log in logs))),
         episodes=sorted(
             [*(episode.stretch for episode in episodes), *pool.dropped],
             key=lambda stretch: (stretch.log, stretch.run, stretch.t),
@@ -107,7 +109,7 @@ def fit_pool(
     return BallFit(report, trial)
 
 
-def nothing_to_fit(pool: Pool, logs: Sequence[Log], settings: BallSettings) -> NoFreeBall:
+def nothing_to_fit(pool: Pool, logs: Sequence[Log]) -> NoFreeBall:
     names = ", ".join(log.name for log in logs[:3]) + (" and others" if len(logs) > 3 else "")
     if all(log.ball.empty for log in logs):
         return NoFreeBall(f"{names}: no frame shows a ball")
@@ -186,6 +188,8 @@ def _warnings(episodes: Sequence[Episode], selected: FittedModel) -> list[str]:
     warnings = [f"in {selected.config.model}, {warning}" for warning in selected.warnings]
     if law := viscous_law_warning(episodes):
         warnings.insert(0, law)
+    if not any(leaves_the_ground(episode) for episode in episodes):
+        warnings.append("the ball never leaves the ground, so predictions of flights are guesses")
     if selected.held_out is None:
         warnings.append(
             f"under {FEWEST_TO_HOLD_OUT} episodes are too few to hold any out: no error is "

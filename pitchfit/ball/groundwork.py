@@ -13,6 +13,17 @@ from pitchfit.ball.state import EARTH_GRAVITY
 from pitchfit.documents import Estimate
 
 _SIZE_OF_AN_UNKNOWN_BALL = 0.05
+_WITHOUT_FLIGHTS = {
+    "alpha_flying": 0.1,
+    "e_n": 0.6,
+    "e_t": 0.8,
+    "e_n_growth": 1.0,
+    "min_bounce_speed": 0.5,
+    "bounce": 0.6,
+    "recovery": 0.5,
+    "firmness": 0.9,
+}
+"""A nondescript ball's values, held where only rolls were seen: a search would leave any."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +31,10 @@ class Groundwork:
     framing: Framing
     noise: float
     ranges: dict[str, Range]
+
+
+def leaves_the_ground(episode: Episode) -> bool:
+    return bool(np.ptp(episode.positions[:, 2]) > 0.003 + 10 * episode.noise[2])
 
 
 def groundwork(episodes: Sequence[Episode], measured: Mapping[str, Estimate]) -> Groundwork:
@@ -48,5 +63,7 @@ def groundwork(episodes: Sequence[Episode], measured: Mapping[str, Estimate]) ->
         bias = 0.003 + 0.02 * abs(measured["alpha_flying"].value or 1.0)
         margin = min(gravity.high - gravity.value + bias * gravity.value, 0.5 * gravity.value)
         ranges["gravity"] = (gravity.value - margin, gravity.value + margin)
+    if not any(leaves_the_ground(episode) for episode in episodes):
+        ranges |= {name: (value, value) for name, value in _WITHOUT_FLIGHTS.items()}
     rotation = all(episode.orientations is not None for episode in episodes)
     return Groundwork(Framing(frames, ground - height, rotation), noise, ranges)

@@ -24,7 +24,9 @@ _FLIGHTS, _ROLLS, _FRAMES = 4, 2, 12
 _CLEAN = 1e-3
 
 
-def search_scarce(config: BallConfig, episodes: Sequence[Episode], known: Groundwork) -> BallConfig:
+def search_scarce(
+    config: BallConfig, episodes: Sequence[Episode], known: Groundwork, slabs: int
+) -> BallConfig:
     """The best of `config` and what whole flights give. Only `stepped` is linear enough for it."""
     suits = config.model == stepped.MODEL.name and known.noise < _CLEAN
     if not (suits and flights_are_scarce(episodes, known)):

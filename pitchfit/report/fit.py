@@ -1,0 +1,47 @@
+"""The page that `pitchfit fit` writes."""
+
+from collections.abc import Sequence
+
+from pitchfit.ball.fitting import BallFit
+from pitchfit.gait.identification import GaitReport
+from pitchfit.logs.log import Log
+from pitchfit.report.ball import advice_section, ball_sections
+from pitchfit.report.gait import gait_section
+from pitchfit.report.page import render
+from pitchfit.report.parts import Notice, Section, Table
+
+
+def fit_page(
+    logs: Sequence[Log], ball: BallFit | None, gait: GaitReport, remarks: Sequence[str]
+) -> str:
+    sections = []
+    if ball:
+        report = ball.report
+        folds = "Each was predicted by models fitted to the other folds of a cross-validation."
+        held_out = folds if report.models[report.selected].held_out else None
+        sections += ball_sections(report, ball.trial, held_out)
+    if any(not log.robots.empty for log in logs):
+        sections.append(gait_section(gait))
+    launches = ["Record kicks that roll out untouched, to fit the ball too."]
+    sections += [
+        advice_section(ball.report.advice if ball else launches),
+        logs_section(logs, remarks),
+    ]
+    names = logs[0].name if len(logs) == 1 else f"{len(logs)} logs"
+    return render(f"pitchfit: {names}", sections)
+
+
+def logs_section(logs: Sequence[Log], remarks: Sequence[str] = ()) -> Section:
+    rows = [
+        [
+            log.name,
+            log.format,
+            ", ".join(sorted(set(log.robots["team"].unique()) - {""})),
+            log.sha256[:12],
+            "; ".join([*(f"assumed: {each}" for each in log.assumptions), *log.warnings]),
+        ]
+        for log in logs
+    ]
+    header = ["log", "format", "teams", "SHA-256", "remarks"]
+    table = Table(header, rows, "What was read.", folded=len(rows) > 30)
+    return Section("Logs", [*map(Notice, remarks), table])
