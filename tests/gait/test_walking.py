@@ -1,0 +1,97 @@
+"""The committed gaits, in process."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from pitchfit.gait import controller
+from pitchfit.gait.config import WalkFile
+from pitchfit.gait.episodes import STAND, Episode
+from pitchfit.gait.walker import Walker
+from pitchfit.tuning.walk.rollout import roll_out
+from pitchfit.tuning.walk.starts import untuned
+
+MODELS = Path(__file__).parents[2] / "models"
+
+
+@pytest.fixture(scope="module", params=["t1"])
+def config(request):
+    return WalkFile.load(MODELS / f"rcsssmj-{request.param}" / "tuned_walk.json").walk
+
+
+@pytest.fixture
+def recorded(monkeypatch):
+    """The motor commands, and the controller's state, of each cycle."""
+    rows, step = [], Walker.step
+
+    def recording(walker, senses, velocity):
+        rows.append((step(walker, senses, velocity).copy(), walker.state[0].copy()))
+        return walker.motors
+
+    monkeypatch.setattr(Walker, "step", recording)
+    return rows
+
+
+def test_the_committed_robot_is_the_servers(config):
+    assert config.robot == untuned(config.robot.name).robot
+
+
+def test_it_sprints_stops_and_stands_within_its_joint_limits(config, recorded):
+    top = config.limits.forward
+    trace = roll_out(config, Episode(seconds=14, commands=[(0, (9, 0, 0)), (8, STAND)]))
+    assert not trace.fell
+    assert trace.speed_between(5, 8) == pytest.approx(top, rel=0.1)
+    assert trace.speed_between(13, 14) < 0.03
+    assert recorded[-1][1]["mode"] == controller.STANDING
+    angles = np.array([motors[:, 0] for motors, _ in recorded])
+    assert (angles >= [joint.low for joint in config.robot.joints]).all()
+    assert (angles <= [joint.high for joint in config.robot.joints]).all()
+
+
+@pytest.mark.parametrize("velocity", [(-0.4, 0, 0), (0, -0.25, 0), (0.6, 0.1, 1.0)])
+def test_it_follows_a_command(config, velocity):
+    trace = roll_out(config, Episode(seconds=12, commands=[(0, velocity)]))
+    forward, side, turn = trace.mean_velocity(8, 12)
+    # It turns about its centre of mass, which is ahead of the torso's origin.
+    side += turn * config.robot.com[0]
+    assert (forward, side, turn) == pytest.approx(velocity, abs=0.04)
+
+
+def test_the_joints_and_the_mass_move_on_smoothly_from_step_to_step(config, recorded):
+    roll_out(config, Episode(seconds=5, commands=[(0, (0.8, 0, 0.3))]))
+    motors, states = (np.array(column) for column in zip(*recorded, strict=True))
+    changes = np.flatnonzero(np.diff(states["support"]))[2:]
+    assert len(changes) > 10
+    moves = np.abs(np.diff(motors[:, -12:, 0], axis=0)).max(axis=1)
+    assert moves[changes].max() <= np.delete(moves, changes).max()
+    before, after = states[changes], states[changes + 1]
+    for axis in "xy":
+        expected = before[axis] + before[f"v{axis}"] * config.cycle - before[f"other_{axis}"]
+        assert after[axis] == pytest.approx(expected, abs=0.04)
+
+
+@pytest.mark.parametrize("push", [(0.4, 0), (-0.4, 0), (0, 0.4)])
+def test_pushed_while_standing_it_stays_up_and_comes_to_rest(config, push):
+    trace = roll_out(config, Episode(seconds=7, pushes=[(2, *push)]))
+    assert trace.speed_between(2, 2.1) > 0.1
+    assert not trace.fell
+    assert trace.speed_between(6, 7) < 0.03
+
+
+def test_without_its_senses_the_same_gait_falls(config):
+    blind = {
+        name: (0.0,) * len(values) if name.startswith(("trust", "level")) else values
+        for name, values in config.schedule.values.items()
+    }
+    schedule = config.schedule.model_copy(update={"values": blind})
+    episode = Episode(seconds=7, commands=[(0, (1.3, 0, 0))], pushes=[(3, 0.3, 0.2), (5, -0.3, 0)])
+    assert not roll_out(config, episode).fell
+    assert roll_out(config.model_copy(update={"schedule": schedule}), episode).fell
+
+
+def test_a_rollout_does_not_depend_on_the_one_before(config):
+    episode = Episode(seconds=2, commands=[(0, (0.5, 0, 0))])
+    first = roll_out(config, episode).poses
+    roll_out(config, Episode(seconds=1.5, pushes=[(1, 3, 0)]))
+    assert np.array_equal(roll_out(config, episode).poses, first)
