@@ -37,7 +37,7 @@ class SimsparkBody:
         init = protocol.init_message(team, unum)
         self._connection.send(protocol.scene_message(body_type(self._robot.name).number))
         self._receive()
-        reported, names = protocol.effectors(self._message), self._robot.joint_names
+        reported, names = protocol.effectors(self.message), self._robot.joint_names
         if odd := set(reported) ^ set(names):
             raise PitchfitError(
                 f"the config is for another robot: its joints and those of the server's "
@@ -45,24 +45,25 @@ class SimsparkBody:
             )
         self._order = np.array([reported.index(name) for name in names])
         self._connection.send(init)
+        lost = ConnectionLost(f"{self._connection.name} gave no side")
         try:
             for _ in range(JOINING_CYCLES):
                 side = self._receive().side
                 self._connection.send(protocol.SYNC)
                 if side:
                     return side
-        except ConnectionLost:
-            pass
+        except ConnectionLost as error:
+            lost = error
         raise PitchfitError(
             f"{self._connection.name} refused {self._robot.name} number {unum} of {team}: the "
             "number is taken or above 11, two other teams are playing, or the team has too many "
             "of this body type"
-        )
+        ) from lost
 
     def _receive(self) -> protocol.Perception:
-        self._message = self._connection.receive()
+        self.message = self._connection.receive()
         try:
-            seen = protocol.parse_perception(self._message)
+            seen = protocol.parse_perception(self.message)
         except ValueError as error:
             raise PitchfitError(
                 f"{self._connection.name} sent no SimSpark perception; "
@@ -76,11 +77,12 @@ class SimsparkBody:
         self._angles = seen.angles[self._order]
         if self._unsure:
             self._unsure, self.odometry.is_localised = self._unsure - 1, False
-        return self.odometry.update(seen, self._angles, self._message)
+        return self.odometry.update(seen, self._angles, self.message)
 
-    def act(self, motors: np.ndarray) -> None:
+    def act(self, motors: np.ndarray, speech: bytes = b"") -> None:
         """The joints have no compliance, so one that is told to be limp stays where it is."""
-        self._connection.send(self._drive(np.where(motors[:, 2] > 0, motors[:, 0], self._angles)))
+        targets = np.where(motors[:, 2] > 0, motors[:, 0], self._angles)
+        self._connection.send(speech + self._drive(targets))
 
     def beam(self, x: float, y: float, heading: float) -> None:
         self._unsure = self._robot.command_delay + 2

@@ -15,7 +15,7 @@ from pitchfit.gait.controller import ANGLES
 from pitchfit.gait.pendulum import GRAVITY
 from pitchfit.gait.robot import Robot, pack_legs
 from pitchfit.gait.rotations import multiply
-from pitchfit.logs.localisation import Camera, Field, locate, turn
+from pitchfit.logs.localisation import Camera, Field, locate, to_cartesian, turn
 from pitchfit.servers.simspark import protocol
 
 LOOK_SECONDS = 0.35
@@ -79,6 +79,12 @@ class Odometry:
         return Camera(
             place + NECK * torso[:, 2] + CAMERA * head[:, 2], head, self._covariance[:6, :6]
         )
+
+    def sighted(self, polar: np.ndarray) -> np.ndarray:
+        """Where a thing that is seen lies, in the frame of the last senses."""
+        camera = self.camera()
+        seen = camera.position + camera.rotation @ to_cartesian(polar)
+        return np.asarray(seen - self._state["withheld"])
 
     def _grow_errors(self) -> None:
         """A tilt error leaks gravity into the velocity, and that into the position."""

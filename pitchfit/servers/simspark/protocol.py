@@ -4,6 +4,7 @@ The server's robot has x right and y forward, and it reports degrees. What is re
 x forward and y left, in radians.
 """
 
+import base64
 import math
 import re
 from collections.abc import Sequence
@@ -33,6 +34,8 @@ _BALL = re.compile(rb"\(B" + _POLAR)
 _FLAG = re.compile(rb"\(([FG][12][LR])" + _POLAR)
 _LINE = re.compile(rb"\(L" + 2 * _POLAR)
 _PLAYER = re.compile(rb"\(P \(team" + _WORD + rb"\) ?\(id (\d+)\) ?\(\w+" + _POLAR)
+_SCORE = re.compile(rb"\(sl (\d+)\) ?\(sr (\d+)\)")
+_HEARD = re.compile(rb"\(hear (\S+) \S+ [-\d.]+ ((?:[A-Za-z0-9+/]{4})+)\)")
 _SPEED = re.compile(rb"\((he\d|[lr][al]e\d)" + _WORD + rb"\)")
 _DEGREE = math.pi / 180
 _POLAR_TO_SI = np.array([1, _DEGREE, _DEGREE])
@@ -106,6 +109,22 @@ def seen_landmarks(message: bytes) -> tuple[dict[str, np.ndarray], np.ndarray]:
     lines = _polar(_LINE.findall(message)).reshape(-1, 2, 3)
     named = {flag[0].decode(): place for flag, place in zip(flags, places, strict=True)}
     return named, lines[np.isfinite(lines).all(axis=(1, 2))]
+
+
+def score(message: bytes) -> tuple[int, int]:
+    """The left team's goals and the right's."""
+    found = _SCORE.search(message)
+    return (int(found[1]), int(found[2])) if found else (0, 0)
+
+
+def heard_from(team: str, message: bytes) -> list[bytes]:
+    """What that team's other players said with `say_message`."""
+    return [base64.b64decode(text) for who, text in _HEARD.findall(message) if who == team.encode()]
+
+
+def say_message(call: bytes) -> bytes:
+    """For 3, 6, 9, 12 or 15 bytes: the server passes on 20 printable characters."""
+    return b"(say %s)" % base64.b64encode(call)
 
 
 def parse_speeds(message: bytes) -> dict[str, float]:

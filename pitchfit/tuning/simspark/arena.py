@@ -28,7 +28,8 @@ HUNG_SECONDS, ATTEMPTS = 20.0, 3
 LIFETIME = 4000.0
 """The server's clock is a single-precision sum, so it is restarted after this many seconds."""
 RESET_CYCLES, POSED = 250, 0.01
-BALL_ASIDE = (-14.0, 9.0, 0.05)
+BALL_HEIGHT = 0.041
+BALL_ASIDE = (-14.0, 9.0, BALL_HEIGHT)
 
 
 class Stuck(PitchfitError):
@@ -96,8 +97,6 @@ class Arena(SimsparkBody):
         hold_until(
             lambda: self.server_mode == "BeforeKickOff" and abs(self._angles - pose).max() < POSED
         )
-        # Only the changes are sent, so the reader needs every frame; but few of those matter.
-        self._unread = [message for message in self._unread if b"(RSG" in message[:2000]]
         self.frames().clear()
         place = (x, y, self._robot.standing_height)
         self.tell(

@@ -123,7 +123,7 @@ def _limit(told: np.ndarray, speeds: np.ndarray, cycle: float) -> Estimate:
 
 
 def read_exchange(path: Path) -> Exchange:
-    exchanges = []
+    exchanges: list[Exchange] = []
     with closing(sources(path, printable(path.name))) as found:
         for source in found:
             if exchanges:

@@ -6,7 +6,7 @@ from pitchfit.gait.parameters import PARAMETERS
 
 # The hand-set value, and the bounds.
 _SPACE = {
-    "period": (0.16, 0.1, 0.3),
+    "period": (0.12, 0.08, 0.24),
     "com_height": (0.26, 0.12, 0.6),
     "half_width": (0.055, 0.035, 0.08),
     "pivot_inset": (0.0, -0.02, 0.04),
@@ -15,7 +15,7 @@ _SPACE = {
     "acceleration": (0.8, 0.4, 2.0),
     "braking": (0.8, 0.4, 2.0),
     "splay": (1.0, 0.0, 1.5),
-    "crouch": (0.04, 0.008, 0.1),
+    "crouch": (0.05, 0.008, 0.1),
     "lean": (0.05, -0.2, 0.5),
     "bounce_sine": (0.0, -0.02, 0.02),
     "bounce_cosine": (0.0, -0.025, 0.02),
@@ -23,7 +23,7 @@ _SPACE = {
     "heel_strike": (0.0, -0.3, 0.5),
     "toe_off": (0.0, -0.2, 0.7),
     "arm_swing": (1.0, -4.0, 8.0),
-    "lift": (0.03, 0.005, 0.08),
+    "lift": (0.02, 0.005, 0.06),
     "lift_peak": (0.45, 0.2, 0.75),
     "lift_forward": (0.0, -0.06, 0.06),
     "lift_pitch": (0.0, -0.7, 0.6),

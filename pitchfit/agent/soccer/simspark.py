@@ -1,0 +1,76 @@
+"""A soccer player's body on SimSpark, which knows its place only from what it sees."""
+
+from typing import Self
+
+import numpy as np
+
+from pitchfit.agent.simspark.body import SimsparkBody
+from pitchfit.agent.soccer.percept import Percept, Pitch, mode_from
+from pitchfit.agent.soccer.player import Kit
+from pitchfit.gait.controller import GYRO, ORIENTATION
+from pitchfit.logs.localisation import Field
+from pitchfit.servers.framing import Connection
+from pitchfit.servers.simspark import protocol
+
+_FIELD = Field()
+PITCH = Pitch(
+    length=_FIELD.length,
+    width=_FIELD.width,
+    goal_width=_FIELD.goal_width,
+    goal_height=_FIELD.goal_height,
+    goal_area=(_FIELD.penalty_length, _FIELD.penalty_width),
+    circle=_FIELD.circle_radius,
+)
+
+
+def sight_error(distance: float) -> float:
+    """The distance comes in centimetres, and the angles and the robot's own pose are noisy."""
+    return 0.008 + 0.004 * distance
+
+
+class SimsparkSoccerBody:
+    def __init__(self, body: SimsparkBody, team: str, unum: int) -> None:
+        self._body, self._team, self._unum = body, team, unum
+        self._left = body.side == "left"
+        self._to_team = np.array([1.0, 1.0, 1.0] if self._left else [-1.0, -1.0, 1.0])
+
+    @classmethod
+    def join(cls, connection: Connection, kit: Kit, team: str, unum: int) -> Self:
+        return cls(SimsparkBody(connection, kit.walk.robot, team, unum), team, unum)
+
+    def perceive(self) -> Percept:
+        body = self._body
+        senses, message = body.sense(), body.message
+        ball, error = None, 0.0
+        players: dict[bool, dict[int, complex]] = {True: {}, False: {}}
+        if b"(See" in message:
+            if (polar := protocol.seen_ball(message)) is not None:
+                ball, error = self._sighted(polar), sight_error(polar[0])
+            for team, unum, polar in protocol.seen_players(message):
+                if (team, unum) != (self._team, self._unum):
+                    players[team == self._team][unum] = complex(*self._sighted(polar)[:2])
+        if not self._left:
+            w, x, y, z = senses[ORIENTATION:GYRO]
+            senses[:2], senses[ORIENTATION:GYRO] = -senses[:2], (-z, -y, x, w)
+        left, right = protocol.score(message)
+        return Percept(
+            time=body.time,
+            senses=senses,
+            mode=mode_from(body.server_mode, self._left),
+            pitch=PITCH,
+            ball=ball,
+            ball_error=error,
+            teammates=players[True],
+            opponents=players[False],
+            heard=protocol.heard_from(self._team, message),
+            score=(left, right) if self._left else (right, left),
+        )
+
+    def _sighted(self, polar: np.ndarray) -> np.ndarray:
+        return np.asarray(self._body.odometry.sighted(polar) * self._to_team)
+
+    def answer(self, motors: np.ndarray, say: bytes = b"") -> None:
+        self._body.act(motors, protocol.say_message(say) if say else b"")
+
+    def line_up(self, place: complex) -> None:
+        self._body.beam(place.real, place.imag, 0.0)

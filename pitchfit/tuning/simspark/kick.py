@@ -1,0 +1,100 @@
+"""Kicking on the real SimSpark, by the robot's own vision: a run-up, the kick, and walking on."""
+
+import cmath
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+
+from pitchfit.agent.soccer.world import AVERAGED_SIGHTINGS, flat
+from pitchfit.gait.config import WalkConfig
+from pitchfit.gait.episodes import STAND
+from pitchfit.gait.skills.config import Skills, WalkKick
+from pitchfit.gait.skills.kick_parameters import KICK_PARAMETERS
+from pitchfit.gait.skills.kicking import Shot
+from pitchfit.gait.skills.mover import Mover
+from pitchfit.servers.simspark import protocol
+from pitchfit.tuning.search import Problem, Score, Values
+from pitchfit.tuning.simspark.arena import BALL_HEIGHT, COARSE, Arena, on_arena
+
+WALK_ON = (0.3, 0.0, 0.0)
+APPROACH_SECONDS, WATCHED_SECONDS = 8.0, 0.9
+GLIDE_SECONDS = 1.2
+"""To save time, tuning takes it that the ball then has this many seconds' travel left in it."""
+FAR_ENOUGH = 8.5
+UNUSED = ("stiffness", "damping", "power_curve")
+"""The joints have no gains, and a NAO's kick has one power."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    side: int
+    """1 for the left foot, -1 for the right, and 0 if it never reached the last stride."""
+    fell: bool
+    track: np.ndarray
+    """The ball at each frame: along the aim, to the side of the kicking foot, and up."""
+
+
+@dataclass(frozen=True, eq=False)
+class NaoKickObjective:
+    walk: WalkConfig
+    skills: Skills
+    name: str
+
+    def problem(self) -> Problem:
+        start = self.skills.kicks[self.name].at(1.0)
+        bounds = {n: (x.low, x.high) for n, x in KICK_PARAMETERS.items() if n not in UNUSED}
+        identity = self.walk.model_dump_json() + self.skills.model_dump_json()
+        return Problem(self, start, bounds, identity)
+
+    def apply(self, values: Values) -> Skills:
+        """The kick's launches are those of other values, so they are dropped."""
+        rounded = {name: round(values[name], 5) for name in KICK_PARAMETERS}
+        speed = self.skills.kicks[self.name].speed
+        return self.skills.with_kick(self.name, WalkKick(speed=speed, values=rounded))
+
+    def __call__(self, values: Values, seed: int) -> Score:
+        skills = self.apply(values)
+        outcome = on_arena(
+            self.walk.robot,
+            lambda arena: kick(arena, Mover(self.walk, skills), self.name, seed, WATCHED_SECONDS),
+        )
+        earlier, last = map(flat, outcome.track[-2:])
+        rest = (last + (last - earlier) * GLIDE_SECONDS / COARSE) * abs(outcome.side)
+        ahead, wide = rest.real, abs(rest.imag)
+        worth = min(ahead, FAR_ENOUGH) + 0.2 * max(ahead - FAR_ENOUGH, 0) - 0.5 * wide
+        return {
+            "cost": -worth + 1.0 * outcome.fell + (not outcome.side),
+            "distance": abs(rest),
+            "wide": wide,
+            "falls": float(outcome.fell),
+            "kicked": float(abs(outcome.side)),
+        }
+
+
+def kick(arena: Arena, mover: Mover, name: str, seed: int, watched: float) -> Outcome:
+    """From a stand just behind the run-up, across the middle of the field."""
+    random, cycle = np.random.default_rng(seed), mover.walker.config.cycle
+    direction = random.uniform(-0.6, 0.6)
+    ball = complex(random.uniform(-6, 2), random.uniform(-2, 2))
+    away = complex(random.uniform(0.7, 1.0), random.normal(0, 0.1))
+    place = ball - away * cmath.rect(1, direction)
+    start = (place.real, place.imag, direction + random.normal(0, 0.12))
+    arena.put(start, (ball.real, ball.imag, BALL_HEIGHT))
+    sightings, side, cycles = deque([ball], AVERAGED_SIGHTINGS), 0, 0
+    while not (mover.kicks or mover.falls) and (side or cycles * cycle < APPROACH_SECONDS):
+        senses = arena.sense()
+        if (polar := protocol.seen_ball(arena.message)) is not None:
+            sightings.append(flat(arena.odometry.sighted(polar)))
+        seen = sum(sightings) / len(sightings)
+        shot = Shot(name, np.array([seen.real, seen.imag, BALL_HEIGHT]), direction)
+        arena.act(mover.step(senses, shot))
+        side = 1 - 2 * mover.kicker.foot if mover.kicker and mover.is_kicking else side
+        cycles += 1
+    for index in range(round(watched / cycle) * abs(side)):
+        # It then stops, so as not to run into a ball that it has hardly moved.
+        arena.act(mover.step(arena.sense(), WALK_ON if index * cycle < WATCHED_SECONDS else STAND))
+    places = np.array([frame.ball for frame in arena.frames()])
+    level = (places[:, 0] + 1j * places[:, 1] - ball) * cmath.rect(1, -direction)
+    track = np.column_stack([level.real, side * level.imag, places[:, 2]])
+    return Outcome(side, bool(mover.falls), track)

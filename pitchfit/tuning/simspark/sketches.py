@@ -1,0 +1,73 @@
+"""Rough skills for the NAO, from which the search starts."""
+
+from pitchfit.agent.simspark.nao import CAMERA, MIRRORED, NECK, nao
+from pitchfit.gait.skills.config import Head, Skills, Steering, WalkKick
+from pitchfit.gait.skills.keyframes import Keyframe, Motion
+from pitchfit.gait.skills.recovery import GetUps
+
+_LIMBS = ("lae1", "lae2", "lle1", "lle2", "lle3", "lle4", "lle5", "lle6")
+
+
+def _symmetric(*rows: tuple[float, ...]) -> Motion:
+    """A row is the seconds, and then the angles of `_LIMBS`."""
+    frames = tuple(
+        Keyframe(seconds=row[0], angles=dict(zip(_LIMBS, row[1:], strict=True))) for row in rows
+    )
+    return Motion(frames=frames, symmetric=True)
+
+
+def _get_ups() -> GetUps:
+    flat = dict.fromkeys((*_LIMBS, "lae3", "lae4", "he1", "he2"), 0.0)
+    flat |= {"lae1": -1.57, "lae2": 0.3, "lle2": 0.05}
+    twisted = {"lle3": 0.8, "rle3": -0.4, "lae1": -0.8, "rae1": -2.0}
+    level = {"lle3": 0.0, "rle3": 0.0, "lae1": -1.57, "rae1": -1.57}
+    # From a wide squat with the hands on the ground, to a narrow one.
+    rise = (
+        (0.35, -0.5, 0.1, -1.4, -0.3, 0.7, -2.2, 0.7, 0.0),
+        (0.4, -0.5, 0.2, -0.7, 0.0, 0.9, -2.2, 0.9, 0.0),
+        (0.4, -1.0, 0.3, -0.1, 0.05, 1.1, -2.0, 1.05, 0.0),
+    )
+    return GetUps(
+        brace=Motion(frames=(Keyframe(seconds=0.3, angles=flat),), symmetric=True),
+        side=Motion(
+            frames=(Keyframe(seconds=0.2, angles=twisted), Keyframe(seconds=0.2, angles=level))
+        ),
+        front=_symmetric(
+            (0.35, 0.0, 0.1, 0.0, 0.05, 1.2, -2.2, 1.3, 0.0),
+            (0.3, -0.4, 0.1, -1.4, -0.3, 1.2, -2.2, 1.1, 0.0),
+            *rise,
+        ),
+        back=_symmetric(
+            (0.3, 1.5, 0.3, 0.0, 0.05, 1.7, 0.0, 0.0, 0.0),
+            (0.2, -2.09, 0.3, 0.0, 0.05, 0.6, 0.0, 0.0, 0.0),
+            (0.3, -2.09, 0.3, -0.3, 0.1, 1.7, 0.0, 0.0, 0.0),
+            (0.3, 0.0, 0.3, -1.57, 0.3, 1.7, -0.4, -0.5, 0.0),
+            (0.4, 0.0, 0.3, -1.57, -0.3, 1.5, -2.2, 0.2, 0.0),
+            *rise,
+        ),
+    )
+
+
+def untuned_skills(robot: str) -> Skills:
+    twins = {"l": "r", "r": "l", "h": "h"}
+    return Skills(
+        head=Head(yaw="he1", pitch="he2", pitch_sign=-1, neck=(0, 0, NECK), camera=(0, 0, CAMERA)),
+        mirror={
+            name: (twins[name[0]] + name[1:], -1 if name[1:] in MIRRORED or name == "he1" else 1)
+            for name in nao(robot).joint_names
+        },
+        get_ups=_get_ups(),
+        kicks={"long": WalkKick(speed=0.4)},
+        steering=Steering(
+            braking=0.6,
+            near=0.6,
+            clearance=0.3,
+            run_up=0.45,
+            shortest_run_up=0.22,
+            turn_radius=0.35,
+            line_distance=0.25,
+            square_up=0.3,
+            tolerance=(0.03, 0.03, 0.2),
+            stand_tolerance=(0.02, 0.1),
+        ),
+    )
