@@ -38,3 +38,9 @@ def cli(capsys):
         return Outcome(stop.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def fitted():
+    """The path of the ball.json that the first release fitted to a server's sample log."""
+    return lambda server: Path(__file__).parent / "data" / f"{server}.ball.json"

@@ -18,7 +18,7 @@ def advise(
             yield f"{name}: {estimate.reason}."
     if len(episodes) < _PLENTY:
         yield (
-            f"Record more free balls: the logs hold {len(episodes)}, and intervals and radii settle "
+            f"Record more free balls: there are {len(episodes)}, and intervals and radii settle "
             f"from about {_PLENTY}. `pitchfit record` launches a designed set on a server."
         )
     if sum(episode.stretch.ends == REST for episode in episodes) < 5:

@@ -102,7 +102,7 @@ def _stoppages(play_mode: NDArray[np.object_]) -> Mask:
 
 
 def _near_robots(track: Track, robots: pd.DataFrame, reach: float) -> tuple[Mask, Mask]:
-    """Frames at or just before which a robot could have touched the ball, and those far from all."""
+    """Frames at or just before which a robot could touch the ball, and those far from all."""
     near, clear = np.zeros(len(track.t), dtype=bool), np.ones(len(track.t), dtype=bool)
     for _, rows in robots.groupby("robot", observed=True, sort=False):
         rows = rows.dropna(subset=["t", "x", "y"])

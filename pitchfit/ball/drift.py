@@ -66,7 +66,8 @@ def check_ball(
 
 
 def _share_outside(trial: Trial, config: BallConfig) -> float:
-    radius = trial.framing.rotation and config.radius_with_rotation or config.radius_from_positions
+    turning = config.radius_with_rotation if trial.framing.rotation else None
+    radius = turning or config.radius_from_positions
     limits = np.clip(list(dict(radius).values()) if radius else 0.0, _LEAST_RADIUS, _WIDEST_RADIUS)
     outside = (trial.shares(_OURS)[-1] > limits).mean(axis=1)
     # A change to bounces shows only in the predictions that start before them.

@@ -59,7 +59,7 @@ def _search_whole_flights(
 ) -> tuple[float, Array]:
     by_height = sorted(episodes, key=lambda episode: -np.ptp(episode.positions[:, 2]))
     high = sum(np.ptp(e.positions[:, 2]) > 0.01 + 10 * known.noise for e in episodes)
-    flights = by_height[: np.clip(high, 1, _FLIGHTS)]
+    flights = by_height[: int(np.clip(high, 1, _FLIGHTS))]
     rolls = sorted(by_height[len(flights) :], key=lambda episode: -episode.stretch.travel)
     chosen = flights + [e for e in rolls if np.ptp(e.positions[:, 2]) < 0.002][:_ROLLS]
     frames = [np.arange(_FRAMES).clip(max=len(episode.t) - 1) for episode in chosen]

@@ -70,6 +70,21 @@ class Trial:
         )
         return Trial(self.episodes, self.framing, self.cases, configs, predicted)
 
+    def from_launches(self) -> "Trial":
+        """Only each episode's first case, which has the furthest to go."""
+        first = np.r_[True, np.diff(self.cases.episode) > 0]
+        predicted = {name: each[:, first] for name, each in self.predicted.items()}
+        return Trial(self.episodes, self.framing, self.cases[first], self.configs, predicted)
+
+    def coverage(self, name: str) -> float | None:
+        """The share of the predictions that lie within the config's radius."""
+        config = self.configs[name][0]
+        turning = config.radius_with_rotation if self._turns(name) else None
+        if not (radius := turning or config.radius_from_positions) or not self.cases.reached.any():
+            return None
+        within = self.shares(name)[-1] <= [share for _, share in radius]
+        return float(within[self.cases.reached].mean())
+
     def misses(self, name: str) -> Array:
         """[view, case, horizon] in metres."""
         return np.asarray(np.linalg.norm(self.predicted[name] - self.cases.targets, axis=-1))

@@ -24,7 +24,8 @@ def trace(model: Model, values: Array, states: Array, times: Array) -> Array:
     """
     result = np.empty((*times.shape, SIZE))
     values, states, times = (
-        np.require(array, np.float64, "CW") for array in (np.atleast_2d(values), states, times)
+        np.require(array, np.float64, ("C", "W"))
+        for array in (np.atleast_2d(values), states, times)
     )
     _compiled_loop()(_pointer(model.advance), model.stepped, values, states, times, result)
     return result
@@ -71,7 +72,7 @@ def _compiled_loop() -> Callable[..., None]:
     signature = (numba.types.FunctionType(_ADVANCE), *arguments)
     compiled = numba.njit(numba.void(*signature), cache=True, nogil=True)(_loop)
     # The entry point skips numba's slow typing of a function argument on every call.
-    return compiled.overloads[signature].entry_point  # type: ignore[no-any-return]
+    return compiled.overloads[signature].entry_point
 
 
 @functools.cache

@@ -18,7 +18,7 @@ def clearances(config: BallConfig, states: Array) -> Array:
     clearance, values = MODELS[config.model].clearance, config.packed
     if clearance is None:
         return np.zeros(len(states))
-    return np.array([clearance(values, state) for state in np.require(states, float, "CW")])
+    return np.array([clearance(values, state) for state in np.array(states, float, order="C")])
 
 
 def expected_ratio(config: BallConfig, states: Array) -> tuple[Array, Array]:

@@ -19,7 +19,7 @@ _FEWEST_EPISODES = 3
 
 
 def learn_spin(config: BallConfig, episodes: Sequence[Episode], framing: Framing) -> SpinPrior:
-    """A regression tree from what a flight shows to its spin at take-off, along the fitted paths."""
+    """A regression tree from what a flight shows to its spin at take-off, on the fitted paths."""
     decay = _decay(config)
     cases = cases_of(episodes, framing, [np.inf], starts=1).at_most(150)
     moving = np.array([_moving_time(episodes[n]) for n in cases.episode])

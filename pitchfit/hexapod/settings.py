@@ -36,8 +36,8 @@ class HexapodSettings(Record):
     floor: Floor = Floor()
     logs: Logs = Logs()
     task: Task = Task()
-    search: Search = Search(generations=15, population=10, seeds=4, sigma=0.05, confirm_seeds=30)
-    validation_floors: int = Field(8, ge=1, le=10_000)
+    search: Search = Search(generations=20, population=10, seeds=4, sigma=0.15, confirm_seeds=30)
+    validation_floors: int = Field(6, ge=1, le=10_000)
     sweep: Sweep = Sweep()
 
     @property

@@ -65,7 +65,7 @@ def simulate(setup: Setup, seconds: float) -> Run:
     if not TIMESTEP <= seconds <= MAX_SECONDS:
         raise PitchfitError(f"a run is {seconds:g} s; it must last {TIMESTEP} to {MAX_SECONDS:g} s")
     model = build_model(setup)
-    t = np.arange(round(seconds / TIMESTEP) + 1) * TIMESTEP
+    t = np.asarray(np.arange(round(seconds / TIMESTEP) + 1) * TIMESTEP, np.float64)
     drives = _mean_drives(setup.config, t)
     positions = _roll_out(model, drives)
     if positions is None:

@@ -3,45 +3,43 @@
 Where the captures are the stand-in's, the result is also tried against its hidden physics.
 """
 
-import json
-
-from pitchfit import files
 from pitchfit.ball.settings import BallSettings
-from pitchfit.logs import load_tables
-from pitchfit.pipeline.stage import Profile, run, section
-from pitchfit.usarsim.calibration import Calibration, calibrate
+from pitchfit.logs.store import load_tables
+from pitchfit.pipeline.findings import publish
+from pitchfit.pipeline.stage import Profile, overridden, run, section
+from pitchfit.report.usarsim import usarsim_section
+from pitchfit.usarsim.calibration import calibrate
 from pitchfit.usarsim.settings import UsarsimSettings
-from pitchfit.usarsim.trial import try_calibration
+from pitchfit.usarsim.trial import Trial, try_calibration
 
 
 def stage(profile: Profile) -> None:
     settings = section("usarsim", UsarsimSettings)
     own = section(f"profiles.{profile.name}.ball", BallSettings)
+    logs = load_tables(profile.tables)
     found = calibrate(
-        load_tables(profile.tables),
+        logs,
         settings.server_section(),
         settings.units_per_metre,
         settings.timers,
-        section("ball", BallSettings).model_copy(update=own.model_dump(exclude_unset=True)),
+        overridden(section("ball", BallSettings), own),
     )
     found.save(profile.models / "usarsim.json")
-    found.export_ini(profile.models / "USARBot.ini", settings.ini)
+    found.export_ini(profile.models / "calibrated.ini", settings.ini)
+    trial = None
+    if found.stand_in:
+        trial = try_calibration(found, settings.stand_in_settings(), settings.kicks, settings.seed)
     metrics = {
         "usarsim_drag": found.drag.value,
         **{f"usarsim_speed_{key}": speed.value for key, speed in found.kick_speeds.items()},
-        **(_trial_metrics(found, settings, profile) if found.stand_in else {}),
+        **(_trial_metrics(trial) if trial else {}),
     }
-    measured = {name: value for name, value in metrics.items() if value is not None}
-    files.write_text(
-        profile.reports / "usarsim.metrics.json", json.dumps(measured, indent=2) + "\n"
-    )
+    sections = [usarsim_section(found, logs, trial)]
+    judged = [profile.models / "usarsim.json", profile.models / "calibrated.ini"]
+    publish(profile, "usarsim", metrics, sections, judged)
 
 
-def _trial_metrics(
-    found: Calibration, settings: UsarsimSettings, profile: Profile
-) -> dict[str, float | None]:
-    trial = try_calibration(found, settings.stand_in_settings(), settings.kicks, settings.seed)
-    trial.save(profile.reports / "usarsim.trial.json")
+def _trial_metrics(trial: Trial) -> dict[str, float | None]:
     return {
         "usarsim_drag_error": trial.drag_error,
         "usarsim_kick_speed_error": trial.kick_speed_error,

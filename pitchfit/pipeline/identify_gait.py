@@ -1,20 +1,20 @@
 """Stage: identify the gaits in a profile's tables."""
 
-import json
-
-from pitchfit import files
 from pitchfit.gait.identification import GaitSettings, identify_gait
-from pitchfit.logs import load_tables
+from pitchfit.logs.store import load_tables
+from pitchfit.pipeline.findings import publish
 from pitchfit.pipeline.stage import Profile, run, section
+from pitchfit.report.gait import gait_section
 
 
 def stage(profile: Profile) -> None:
     settings = section("gait", GaitSettings)
-    report = identify_gait(load_tables(profile.tables), settings)
+    logs = load_tables(profile.tables)
+    report = identify_gait(logs, settings)
     # Written even with no walks, so that a project of ball logs alone still runs.
     report.save(profile.models / "gait.json")
-    metrics = json.dumps(report.metrics(), indent=2)
-    files.write_text(profile.reports / "gait.metrics.json", metrics + "\n")
+    sections = [] if all(log.robots.empty for log in logs) else [gait_section(report)]
+    publish(profile, "gait", report.metrics(), sections, [profile.models / "gait.json"])
 
 
 if __name__ == "__main__":

@@ -1,12 +1,11 @@
 """Stage: recover the hexapod's drives from one run, and check them on another."""
 
-import json
-
-from pitchfit import files
 from pitchfit.hexapod.identification.identify import identify
 from pitchfit.hexapod.settings import HexapodSettings
 from pitchfit.hexapod.table import read_run
+from pitchfit.pipeline.findings import publish
 from pitchfit.pipeline.stage import Profile, run, section
+from pitchfit.report.hexapod import identification_section
 
 
 def stage(profile: Profile) -> None:
@@ -14,8 +13,9 @@ def stage(profile: Profile) -> None:
     fitted, held_out = (read_run(profile.tables / name) for name in ("run.csv", "held_out.csv"))
     found = identify(fitted, settings.setup, held_out)
     found.save(profile.models / "identified.json")
-    metrics = json.dumps(found.metrics(dict(settings.logs.hidden)), indent=2)
-    files.write_text(profile.reports / "identification.metrics.json", metrics + "\n")
+    hidden, judged = dict(settings.logs.hidden), [profile.models / "identified.json"]
+    sections = [identification_section(found, hidden)]
+    publish(profile, "identification", found.metrics(hidden), sections, judged)
 
 
 if __name__ == "__main__":

@@ -12,9 +12,7 @@ def main(profile: stage.Profile) -> None:
     if not profile.raw.is_dir():
         raise PitchfitError(f"{profile.raw}: no such folder; put this profile's logs there")
     own = stage.section(f"profiles.{profile.name}.ingest", ReadOptions)
-    options = stage.section("ingest", ReadOptions).model_copy(
-        update=own.model_dump(exclude_unset=True)
-    )
+    options = stage.overridden(stage.section("ingest", ReadOptions), own)
     # DVC deletes a stage's outputs before it runs, so the cache lives beside them.
     cache = profile.tables.parent / CACHE / profile.name
     manifest = ingest([profile.raw], profile.tables, options, cache_folder=cache, progress=_say)

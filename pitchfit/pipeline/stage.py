@@ -38,6 +38,11 @@ def section(key: str, model: type[RecordType], path: Path = PARAMS) -> RecordTyp
     return parse(model, {} if content is None else content, f"{path}, {key}")
 
 
+def overridden(shared: RecordType, own: RecordType) -> RecordType:
+    """A section's settings, but for the keys that a profile gives itself."""
+    return shared.model_copy(update={key: getattr(own, key) for key in own.model_fields_set})
+
+
 @dataclass(frozen=True)
 class Profile:
     """A profile's folders, relative to the project."""

@@ -3,10 +3,8 @@
 import os
 import sys
 
-from pitchfit import files
 from pitchfit.hexapod.settings import HexapodSettings
 from pitchfit.hexapod.tuning import TunedHexapod, drive_values
-from pitchfit.hexapod.unreal import unreal_text
 from pitchfit.pipeline.stage import Profile, run, section
 from pitchfit.pipeline.tracked_hexapod import tune_hexapod
 from pitchfit.pipeline.tracking import store_folder
@@ -24,7 +22,7 @@ def stage(profile: Profile) -> None:
     search = settings.search
     is_small = search.generations * search.population * search.seeds < RUNS_WORTH_A_POOL
     with workers(1 if is_small else None, os.environ.get("PITCHFIT_SCHEDULER")) as pool:
-        tuned = tune_hexapod(
+        tune_hexapod(
             settings,
             drive_values(start.config),
             pool,
@@ -33,7 +31,6 @@ def stage(profile: Profile) -> None:
             experiment=profile.name,
             say=lambda line: print(line, file=sys.stderr),
         )
-    files.write_text(profile.models / "unreal.txt", unreal_text(tuned.config))
     checkpoint.unlink(missing_ok=True)
 
 

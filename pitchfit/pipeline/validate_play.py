@@ -1,14 +1,14 @@
 """Stage: judge a profile's kicks, get-ups and play on the real server."""
 
-import json
-
 from pitchfit import files
 from pitchfit.agent.soccer.config import PlayFile
 from pitchfit.agent.soccer.player import Kit
 from pitchfit.ball.results import BallReport
 from pitchfit.documents import Provenance
 from pitchfit.gait.config import WalkFile
+from pitchfit.pipeline.findings import publish
 from pitchfit.pipeline.stage import Profile, run, section
+from pitchfit.report.play import play_section
 from pitchfit.tuning.play.grounds import server_ground
 from pitchfit.tuning.play.validation import PlayValidation, validate
 
@@ -24,8 +24,7 @@ def stage(profile: Profile) -> None:
         parameters=settings.model_dump(mode="json"),
     )
     report.model_copy(update={"provenance": provenance}).save(profile.reports / "play_report.json")
-    metrics = json.dumps(report.metrics, indent=2)
-    files.write_text(profile.reports / "play.metrics.json", metrics + "\n")
+    publish(profile, "play", report.metrics, [play_section(report)], sources)
 
 
 if __name__ == "__main__":

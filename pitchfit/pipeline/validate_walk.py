@@ -1,11 +1,11 @@
 """Stage: judge a profile's walk through `pitchfit agent` on the real server."""
 
-import json
-
 from pitchfit import files
 from pitchfit.documents import Provenance
 from pitchfit.gait.config import WalkFile
+from pitchfit.pipeline.findings import publish
 from pitchfit.pipeline.stage import Profile, run, section
+from pitchfit.report.walk import walk_section
 from pitchfit.tuning.walk.validation import ValidationSettings, validate
 
 
@@ -17,8 +17,7 @@ def stage(profile: Profile) -> None:
         inputs={source.name: files.sha256(source)}, parameters=settings.model_dump(mode="json")
     )
     report.model_copy(update={"provenance": provenance}).save(profile.reports / "walk_report.json")
-    metrics = json.dumps(report.metrics, indent=2)
-    files.write_text(profile.reports / "walk.metrics.json", metrics + "\n")
+    publish(profile, "walk", report.metrics, [walk_section(report)], [source])
 
 
 if __name__ == "__main__":

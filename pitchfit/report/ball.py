@@ -72,6 +72,12 @@ def _prediction(report: BallReport, trial: Trial, held_out: str | None) -> Itera
         yield Table(
             *summary.error_rows(scores, report.selected), "Mean error in mm at 1 s / 2 s / rest."
         )
+        launches = trial.from_launches()
+        yield Table(
+            *summary.error_rows({name: launches.score(name) for name in scores}, report.selected),
+            "The same from each episode's first frames alone, where the ball has furthest to go.",
+            folded=True,
+        )
         yield ball_plots.errors_by_horizon(scores, report.selected)
     yield ball_plots.residuals(trial, report)
 
@@ -126,4 +132,4 @@ def _episodes(stretches: Sequence[Stretch]) -> Iterator[Block]:
 
 
 def _fate(stretch: Stretch) -> str:
-    return f"dropped: {stretch.dropped}" if stretch.dropped else "used"
+    return f"not fitted: {stretch.dropped}" if stretch.dropped else "fitted"

@@ -135,7 +135,8 @@ def residuals(trial: Trial, report: BallReport) -> Picture:
     _slowing(right, trial, report)
     caption = (
         "Residuals. Left: where the selected model's predictions lie from the ball's last "
-        "position. Right: how the rolling ball slows; under the viscous law the points lie on the line."
+        "position. Right: how the rolling ball slows; under the viscous law the points lie on "
+        "the line."
     )
     return picture(figure, "residuals", caption)
 

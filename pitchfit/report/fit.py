@@ -7,8 +7,8 @@ from pitchfit.gait.identification import GaitReport
 from pitchfit.logs.log import Log
 from pitchfit.report.ball import advice_section, ball_sections
 from pitchfit.report.gait import gait_section
+from pitchfit.report.logs import logs_section
 from pitchfit.report.page import render
-from pitchfit.report.parts import Notice, Section, Table
 
 
 def fit_page(
@@ -29,19 +29,3 @@ def fit_page(
     ]
     names = logs[0].name if len(logs) == 1 else f"{len(logs)} logs"
     return render(f"pitchfit: {names}", sections)
-
-
-def logs_section(logs: Sequence[Log], remarks: Sequence[str] = ()) -> Section:
-    rows = [
-        [
-            log.name,
-            log.format,
-            ", ".join(sorted(set(log.robots["team"].unique()) - {""})),
-            log.sha256[:12],
-            "; ".join([*(f"assumed: {each}" for each in log.assumptions), *log.warnings]),
-        ]
-        for log in logs
-    ]
-    header = ["log", "format", "teams", "SHA-256", "remarks"]
-    table = Table(header, rows, "What was read.", folded=len(rows) > 30)
-    return Section("Logs", [*map(Notice, remarks), table])

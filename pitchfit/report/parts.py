@@ -3,8 +3,10 @@
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from matplotlib.figure import Figure
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 ACTUAL, FITTED, MUTED = "#222222", "#0072b2", "#999999"
 PALETTE = ["#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#7f3c8d"]
@@ -43,12 +45,14 @@ class Section:
     blocks: Sequence[Block]
 
 
-def new_figure(height: float = 3.6) -> Figure:
+def new_figure(height: float = 3.6) -> "Figure":
     """A figure as wide as the page. Pass `parse_math=False` with any text that users wrote."""
+    from matplotlib.figure import Figure
+
     return Figure(figsize=(9.6, height), dpi=100, layout="constrained")
 
 
-def picture(figure: Figure, name: str, caption: str) -> Picture:
+def picture(figure: "Figure", name: str, caption: str) -> Picture:
     for axes in figure.axes:
         axes.spines[["top", "right"]].set_visible(False)
     buffer = io.BytesIO()

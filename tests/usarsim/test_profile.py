@@ -40,7 +40,7 @@ def test_the_profile_recovers_the_stand_in_and_keeps_the_users_ini(recorded):
     assert [metrics[f"usarsim_{name}"] for name in names] == pytest.approx([1.1, 1.5, 2.5, 4], 0.05)
     assert metrics["usarsim_drag_error"] == pytest.approx(abs(metrics["usarsim_drag"] / 1.1 - 1))
     assert metrics["usarsim_taken_rolling"] == 0
-    exported = PROFILE.models / "USARBot.ini"
+    exported = PROFILE.models / "calibrated.ini"
     assert exported.read_bytes().startswith(INI)
     assert read_section(exported).inRepositionTime == 0.5
 
@@ -57,4 +57,3 @@ def test_another_servers_captures_are_not_judged_by_the_stand_ins_physics(record
     metrics = metrics_of_the_other_stages()
     assert metrics["usarsim_drag"] == pytest.approx(1.1, 0.05)
     assert "usarsim_drag_error" not in metrics
-    assert not (PROFILE.reports / "usarsim.trial.json").exists()

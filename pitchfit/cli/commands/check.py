@@ -14,7 +14,7 @@ def register(app: typer.Typer) -> None:
 
 
 def check(config: ConfigPath, paths: LogPaths, reader: Reader) -> None:
-    """Tell whether a config's ball still holds on these logs; if not, exit 1 and say what changed."""
+    """Tell whether a config's ball holds on these logs; if not, say what changed and exit 1."""
     from pitchfit.ball.drift import check_ball
     from pitchfit.ball.episodes import find_episodes
     from pitchfit.ball.settings import BallSettings

@@ -121,9 +121,13 @@ def tune(
         typer.Option(metavar="ADDRESS", envvar="PITCHFIT_SCHEDULER", help="A Dask scheduler."),
     ] = None,
 ) -> None:
-    """Tune the drives for straight speed, from the config's. Run it again to resume."""
+    """Tune the drives for straight speed. Run it again after an interruption to resume.
+
+    It starts from the config's drives, or from the middle of the bounds if they are the defaults.
+    """
     from pitchfit.cli.hexapod_setup import load_setup
     from pitchfit.hexapod.settings import HexapodSettings
+    from pitchfit.hexapod.setup import Setup
     from pitchfit.hexapod.tuning import drive_values
     from pitchfit.pipeline.stage import read_params, section
     from pitchfit.pipeline.tracked_hexapod import tune_hexapod
@@ -141,12 +145,12 @@ def tune(
     search = chosen.search
     if generations is not None:
         search = search.model_copy(update={"generations": generations})
-    checkpoint = out.with_name(f"{out.name}.checkpoint")
+    start, checkpoint = drive_values(setup.config), out.with_name(f"{out.name}.checkpoint")
     try:
         with start_workers(workers, scheduler) as pool, progress() as say:
             tuned = tune_hexapod(
                 chosen.model_copy(update=dict(setup) | {"search": search}),
-                drive_values(setup.config),
+                start if start != drive_values(Setup().config) else None,
                 pool,
                 out=out,
                 checkpoint=checkpoint,

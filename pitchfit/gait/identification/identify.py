@@ -93,7 +93,9 @@ def _measure(
 
 def _footprints(stretch: Track, steps: Steps) -> dict[str, Any]:
     changes = steps.changes[: STORED_FOOTSTEPS + 1]
-    path = np.interp(np.linspace(*changes[[0, -1]], STORED_PATH_POINTS), stretch.t, stretch.com)
+    times = np.linspace(float(changes[0]), float(changes[-1]), STORED_PATH_POINTS)
+    x, y = (np.interp(times, stretch.t, part) for part in (stretch.com.real, stretch.com.imag))
+    path = x + 1j * y
     heading = np.exp(1j * np.interp(changes[:2], stretch.t, stretch.yaw).mean())
     places = ((steps.places - path[0]) / heading).round(4)
     return {

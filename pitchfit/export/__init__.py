@@ -1,0 +1,1 @@
+"""A fitted ball for other people's agents: as Python, as C++, and as plain values."""
