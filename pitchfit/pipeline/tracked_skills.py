@@ -15,6 +15,7 @@ from pitchfit.pipeline.tracking import Run, tracked
 from pitchfit.tuning.play.rounds import SkillSettings, objective_of, tune_skill
 from pitchfit.tuning.play.sketches import untuned
 from pitchfit.tuning.search import Generation
+from pitchfit.tuning.simspark.sketches import untuned_skills
 from pitchfit.tuning.walk.rounds import summarise
 from pitchfit.tuning.walk.starts import load_start
 from pitchfit.tuning.workers import Workers
@@ -41,10 +42,9 @@ def tune_skills(
     """Run each round, and write `out`. An interrupted tuning goes on in the same MLflow run."""
     walk, ball = load_start(sources.walk).walk, BallReport.load(sources.ball).config()
     robot = walk.robot
+    sketch = untuned_skills if walk.server == "simspark" else untuned
     start = (
-        SkillsFile.load(sources.skills)
-        if sources.skills
-        else SkillsFile(skills=untuned(robot.name))
+        SkillsFile.load(sources.skills) if sources.skills else SkillsFile(skills=sketch(robot.name))
     )
     if odd := start.skills.odd_joints(robot):
         raise PitchfitError(

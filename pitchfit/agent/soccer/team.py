@@ -12,6 +12,7 @@ from pitchfit.agent.soccer.config import Role
 from pitchfit.agent.soccer.percept import Percept, SoccerBody
 from pitchfit.agent.soccer.player import Kit, Player
 from pitchfit.agent.soccer.rcsssmj import RcsssmjSoccerBody
+from pitchfit.agent.soccer.simspark import SimsparkSoccerBody
 from pitchfit.ball.tracker import BallTracker
 from pitchfit.errors import PitchfitError
 from pitchfit.gait.controller import ANGLES, ORIENTATION
@@ -21,7 +22,8 @@ from pitchfit.gait.walker import Walker
 from pitchfit.servers.framing import Connection, ConnectionLost
 
 ADAPTERS: dict[str, Callable[[Connection, Kit, str, int], SoccerBody]] = {
-    "rcsssmj": RcsssmjSoccerBody
+    "rcsssmj": RcsssmjSoccerBody,
+    "simspark": SimsparkSoccerBody.join,
 }
 LINE_UP = (7, 1, 2, 8, 3, 9, 4, 10, 5, 11, 6)
 """A team of n takes the first n shirts, so that a small one has every role."""

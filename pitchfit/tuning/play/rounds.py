@@ -15,6 +15,8 @@ from pitchfit.tuning.play.approach import ApproachObjective
 from pitchfit.tuning.play.get_up import GetUp, GetUpObjective
 from pitchfit.tuning.play.kick import KickObjective
 from pitchfit.tuning.search import Generation, Search, Tuned, tune
+from pitchfit.tuning.simspark.kick import NaoKickObjective
+from pitchfit.tuning.simspark.skills import nao_objective
 from pitchfit.tuning.workers import Workers, in_process
 
 GET_UPS: dict[str, GetUp] = {"get_up_front": "front", "get_up_back": "back", "roll": "side"}
@@ -32,7 +34,9 @@ class SkillSettings(Record):
 
 def objective_of(
     skill: str, walk: WalkConfig, skills: Skills, ball: BallConfig
-) -> ApproachObjective | GetUpObjective | KickObjective:
+) -> ApproachObjective | GetUpObjective | KickObjective | NaoKickObjective:
+    if walk.server == "simspark":
+        return nao_objective(skill, walk, skills)
     if skill == "steering":
         return ApproachObjective(walk, skills)
     if skill in GET_UPS:

@@ -20,10 +20,20 @@ from pitchfit.tuning.walk.calibration import Point, with_map
 from pitchfit.tuning.walk.tasks import along, held_in_turn
 
 HOLD_SECONDS, ROLL_SECONDS = 3.0, 6.0
+KICKS = 24
 SHARES = (0.25, 0.6, 1.0)
 """Of each limit."""
 LAUNCH_FRAMES = 3
 """The foot has left the ball this many cycles after it first moved it."""
+
+
+def calibrated(walk: WalkConfig, skills: Skills, ball: BallConfig) -> tuple[WalkConfig, Skills]:
+    """Measure whichever of the two lacks its calibration, as it does after tuning."""
+    if walk.velocity_map == VelocityMap():
+        walk = calibrate_walk(walk)
+    if not all(each.launches for each in skills.kicks.values()):
+        skills = calibrate_kicks(walk, skills, ball, KICKS)
+    return walk, skills
 
 
 def calibrate_walk(config: WalkConfig) -> WalkConfig:

@@ -1,7 +1,6 @@
 """Falling and getting up on the real SimSpark, which has no way to lay a robot down."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,20 +10,18 @@ from pitchfit.gait.controller import GYRO, ORIENTATION, SETTLE_TIME
 from pitchfit.gait.skills.config import Skills
 from pitchfit.gait.skills.mover import Mover
 from pitchfit.gait.skills.recovery import up_in_torso
-from pitchfit.tuning.play.falls import Trip
 from pitchfit.tuning.play.get_up import GetUpObjective
 from pitchfit.tuning.search import Score, Values
 from pitchfit.tuning.simspark.arena import Arena, on_arena
 
 WALK_ON, WALK_SECONDS = (0.3, 0.0, 0.0), 0.8
-LONGEST_FALL = 15.0
+LONGEST_FALL = 5.0
 
 
 @dataclass(frozen=True)
 class Rise:
     """One attempt, from the moment that the fall was noticed."""
 
-    motion: str
     seconds: float
     lasted: float
     """The share of the rise from the squat, and of the first steps, that it stayed up for."""
@@ -53,37 +50,15 @@ class NaoGetUpObjective(GetUpObjective):
             pose[robot.joint_names.index(leg.links[4].joint), 0] = lean
         mover = Mover(self.walk, skills)
         arena.put((-3.0, 0.5, random.uniform(-math.pi, math.pi)))
-        _fall(arena, mover, lambda senses, time: pose, math.inf)
+        _topple(arena, mover, pose)
         return rise(arena, mover)
 
 
-def trip_and_rise(walk: WalkConfig, skills: Skills, seed: int, attempts: int) -> list[Rise]:
-    """A real fall in the middle of a walk, and the attempts that it took to walk again."""
-
-    def run(arena: Arena) -> list[Rise]:
-        random, mover = np.random.default_rng(seed), Mover(walk, skills)
-        trip = Trip.drawn(walk, random)
-        arena.put((-3.0, 0.5, random.uniform(-math.pi, math.pi)), told=False)
-        _fall(arena, mover, lambda s, time: trip.spoil(mover.walker.step(s, trip.velocity), time))
-        rises = [rise(arena, mover)]
-        while rises[-1].lasted < 1 and len(rises) < attempts:
-            rises.append(rise(arena, mover))
-        return rises
-
-    return on_arena(walk.robot, run)
-
-
-def _fall(
-    arena: Arena,
-    mover: Mover,
-    motors: Callable[[np.ndarray, float], np.ndarray],
-    seconds_up: float = 0.0,
-) -> None:
-    cycle = mover.walker.config.cycle
-    for index in range(round(LONGEST_FALL / cycle)):
+def _topple(arena: Arena, mover: Mover, pose: np.ndarray) -> None:
+    for _ in range(round(LONGEST_FALL / mover.walker.config.cycle)):
         senses = arena.sense()
-        arena.act(motors(senses, index * cycle))
-        if mover.recovery.is_falling(senses, seconds_up + index * cycle):
+        arena.act(pose)
+        if mover.recovery.is_falling(senses, math.inf):
             break
     mover.is_down = True
     mover.recovery.begin()
@@ -96,17 +71,16 @@ def rise(arena: Arena, mover: Mover) -> Rise:
         arena.act(mover.step(senses := arena.sense(), WALK_ON))
         recent.append((senses, arena.odometry.ankles))
         seconds += walk.cycle
-    motion = mover.recovery.playing
     shortfalls = [_short_of_squat(walk, *state) for state in recent[-13::3]]
     shortfall = (shortfalls[-1] + float(np.mean(shortfalls))) / 2
     cycles, rocking = round((SETTLE_TIME + WALK_SECONDS) / walk.cycle), 0.0
     for index in range(cycles):
         arena.act(mover.step(senses := arena.sense(), WALK_ON))
         if mover.falls > falls:
-            return Rise(motion, seconds, index / cycles, shortfall, rocking)
+            return Rise(seconds, index / cycles, shortfall, rocking)
         if 0.4 < index * walk.cycle < SETTLE_TIME:
             rocking += math.hypot(senses[GYRO], senses[GYRO + 1]) * walk.cycle
-    return Rise(motion, seconds, 1.0, shortfall, rocking)
+    return Rise(seconds, 1.0, shortfall, rocking)
 
 
 def _short_of_squat(walk: WalkConfig, senses: np.ndarray, ankles: np.ndarray) -> float:

@@ -52,6 +52,13 @@ class JointFit(Document):
         joints = tuple(j.model_copy(update={"top_speed": speeds.get(j.name)}) for j in robot.joints)
         return robot.model_copy(update={"joints": joints, "command_delay": self.delay})
 
+    def fits(self, robot: Robot) -> bool:
+        """Whether `robot` has this delay, and these limits to within a hundredth."""
+        pairs = zip(self.applied_to(robot).joints, robot.joints, strict=True)
+        return self.delay == robot.command_delay and all(
+            math.isclose(new.top_speed or 0, old.top_speed or 0, rel_tol=0.01) for new, old in pairs
+        )
+
 
 @dataclass(frozen=True)
 class Exchange:

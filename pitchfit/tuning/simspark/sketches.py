@@ -6,6 +6,16 @@ from pitchfit.gait.skills.keyframes import Keyframe, Motion
 from pitchfit.gait.skills.recovery import GetUps
 
 _LIMBS = ("lae1", "lae2", "lle1", "lle2", "lle3", "lle4", "lle5", "lle6")
+# Its steps are quick and its joints are slow, so there is time for little wind-up.
+_KICK = {
+    "lead": 0.65,
+    "kick_period": 2.0,
+    "wind_back": 0.15,
+    "wind_pitch": 0.3,
+    "contact_ahead": 0.05,
+    "contact_up": 0.06,
+    "toe_speed": 5.0,
+}
 
 
 def _symmetric(*rows: tuple[float, ...]) -> Motion:
@@ -57,7 +67,7 @@ def untuned_skills(robot: str) -> Skills:
             for name in nao(robot).joint_names
         },
         get_ups=_get_ups(),
-        kicks={"long": WalkKick(speed=0.4)},
+        kicks={"long": WalkKick(speed=0.5, values=_KICK)},
         steering=Steering(
             braking=0.6,
             near=0.6,
