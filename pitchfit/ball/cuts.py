@@ -11,6 +11,8 @@ from pitchfit.ball.track import Mask, Track
 
 _SIGMAS = 5.0
 _LONGEST_GAP = 1.0
+_CONTACT = 0.015
+"""A real ball is squashed for this many seconds, and its speed is hidden meanwhile."""
 _OPEN_PLAY = {"playon", "play_on"}
 
 
@@ -67,7 +69,8 @@ def _unnatural(track: Track, noise: Array, ground: float, stride: int) -> tuple[
     shaking = 8 * np.median(swerve[clear] / speed[clear]) if clear.sum() > 20 else 0.0
     slack = blur + 0.003 + np.clip(shaking, 0.03, 0.2) * speed
     usual = 2 * longer * median_filter(change / longer, 4 * stride + 1, mode="mirror")
-    vertical = np.maximum(lift[:-stride], lift[stride:])
+    contact = int(_CONTACT / np.median(np.diff(track.t)))
+    vertical = maximum_filter1d(np.maximum(lift[:-stride], lift[stride:]), 2 * contact + 1)
     lowest = np.minimum.reduce(
         [heights[: -2 * stride], heights[stride:-stride], heights[2 * stride :]]
     )
@@ -77,7 +80,7 @@ def _unnatural(track: Track, noise: Array, ground: float, stride: int) -> tuple[
     deflected[stride:-stride] = too_hard
 
     # A bounce between two frames hides vertical speed, so the highest of late is the measure.
-    memory = 4 * stride + 1
+    memory = 4 * stride + 2 * contact + 1
     recent = maximum_filter1d(lift, memory, origin=memory // 2, mode="nearest")[:-stride]
     hidden = 0.5 * EARTH_GRAVITY * longer + np.sqrt(2 * _SIGMAS * EARTH_GRAVITY * noise[2])
     rises = lift[stride:] > 1.15 * recent + hidden + _SIGMAS * 2 * noise[2] / shorter

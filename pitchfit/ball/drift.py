@@ -25,6 +25,7 @@ from pitchfit.logs.log import Log
 _LEAST_RADIUS, _WIDEST_RADIUS = 0.005, 0.03
 """As shares of the travel: less is of no matter, and a wider radius would hide real change."""
 _USUALLY_OUTSIDE = 0.12
+_ALOFT = 0.1
 _CURED, _CURED_IN_SAMPLE = 0.6, 0.25
 _CHANGED = 0.02
 _OURS = "config"
@@ -69,10 +70,11 @@ def _share_outside(trial: Trial, config: BallConfig) -> float:
     turning = config.radius_with_rotation if trial.framing.rotation else None
     radius = turning or config.radius_from_positions
     limits = np.clip(list(dict(radius).values()) if radius else 0.0, _LEAST_RADIUS, _WIDEST_RADIUS)
-    outside = (trial.shares(_OURS)[-1] > limits).mean(axis=1)
+    outside = trial.shares(_OURS)[-1] > limits
     # A change to bounces shows only in the predictions that start before them.
-    first = np.r_[True, np.diff(trial.cases.episode) > 0]
-    return float(max(outside.mean(), 0.6 * outside[first].mean()))
+    aloft = trial.cases.windows.positions[..., 2].max(axis=1) > config.rest_height + _ALOFT
+    bouncing = outside[aloft].any(axis=1).mean() if aloft.any() else 0.0
+    return float(max(outside.mean(), 0.6 * bouncing))
 
 
 def _cures(trial: Trial, fit: BallFit) -> bool:

@@ -23,6 +23,7 @@ from pitchfit.ball.scoring import Trial, scoring_cases
 from pitchfit.ball.selection import contenders, losses, simplest_of_the_best, unless_far_outdone
 from pitchfit.ball.settings import BallSettings
 from pitchfit.ball.short_cases import flights_are_scarce
+from pitchfit.ball.summary import counted
 from pitchfit.ball.tasks import finish, fit_fold
 from pitchfit.documents import Provenance
 from pitchfit.errors import PitchfitError
@@ -60,7 +61,7 @@ def fit_pool(
     episodes, say = pool.episodes, progress or (lambda step: None)
     if not episodes:
         raise nothing_to_fit(pool, logs)
-    say(f"measuring {len(episodes)} free-ball episodes")
+    say(f"measuring {counted(len(episodes), 'free-ball episode')}")
     measured = measure(episodes)
     known = groundwork(episodes, measured)
     names = [name for name in LADDER if name in settings.models]
@@ -117,7 +118,7 @@ def nothing_to_fit(pool: Pool, logs: Sequence[Log]) -> NoFreeBall:
         return NoFreeBall(f"{names}: the ball never moves freely; record kicks, rolls and drops")
     reasons = "; ".join(sorted({str(stretch.dropped) for stretch in pool.dropped}))
     return NoFreeBall(
-        f"{names}: none of the ball's {len(pool.dropped)} free stretches is of use ({reasons}); "
+        f"{names}: no free stretch of the ball is of use ({reasons}); "
         "record balls that nothing touches for a second or more"
     )
 

@@ -9,6 +9,10 @@ from pitchfit.documents import Estimate
 Rows = tuple[list[str], list[list[str]]]
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
 def interval(estimate: Estimate) -> str:
     return "" if estimate.low is None else f"{estimate.low:.4g} to {estimate.high:.4g}"
 

@@ -40,7 +40,8 @@ def _sentence(text: str) -> str:
 def _findings(report: BallReport, trial: Trial, held_out: str | None) -> Iterator[Block]:
     used = sum(stretch.dropped is None for stretch in report.episodes)
     model = LADDER[report.selected]
-    lead = f"Selected, from {used} free-ball episodes: {model.name}, a model of {model.summary}."
+    episodes = summary.counted(used, "free-ball episode")
+    lead = f"Selected, from {episodes}: {model.name}, a model of {model.summary}."
     ours, paper = (trial.score(name).best for name in (report.selected, "odens"))
     known = [(when, a, b) for (_, a), (_, b), when in zip(ours, paper, _WHEN, strict=True) if a]
     if held_out and known:
@@ -66,7 +67,7 @@ def _prediction(report: BallReport, trial: Trial, held_out: str | None) -> Itera
     else:
         yield (
             f"{len(trial.cases)} predictions, each from {trial.framing.frames} frames, start at "
-            f"points spread over {len(trial.episodes)} episodes. "
+            f"points spread over {summary.counted(len(trial.episodes), 'episode')}. "
             + (held_out or "The models were fitted to these same episodes, which flatters them.")
         )
         yield Table(

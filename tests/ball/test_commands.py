@@ -7,8 +7,11 @@ import pandas as pd
 import pytest
 
 from pitchfit.agent.config import AgentConfig
+from pitchfit.ball.episodes import find_episodes
 from pitchfit.ball.results import BallReport
+from pitchfit.ball.settings import BallSettings
 from pitchfit.cli import main
+from pitchfit.logs import read_log
 from tests.made_balls import RADIUS, Physics, fly, launches, tracks, write_log
 
 PAPER = ["--models", "paper"]
@@ -120,6 +123,17 @@ def test_one_roll_and_one_drop_give_wider_intervals(cli, folder, tmp_path):
     assert few.measured["e_t"].value is None
     assert "record" in few.measured["e_t"].reason
     assert few.models["paper"].held_out is None
+
+
+def test_a_contact_that_lasts_many_frames_is_a_bounce_and_not_a_kick(tmp_path):
+    z, climb, heights = 1.0, 0.0, []
+    for _ in range(20_000):  # a damped spring, in steps of 0.1 ms
+        climb += 1e-4 * (-9.81 - (z < 0) * (90_000 * z + 50 * climb))
+        z += 1e-4 * climb
+        heights.append(z)
+    np.savetxt(tmp_path / "drop.txt", np.c_[np.arange(2000) / 1000, heights[::10]])
+    [episode] = find_episodes(read_log(tmp_path / "drop.txt"), BallSettings()).episodes
+    assert len(episode.flights) >= 4
 
 
 def test_a_ball_that_never_moves_is_one_message_and_loses_nothing(cli, tmp_path):

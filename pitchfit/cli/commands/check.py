@@ -18,7 +18,7 @@ def check(config: ConfigPath, paths: LogPaths, reader: Reader) -> None:
     from pitchfit.ball.drift import check_ball
     from pitchfit.ball.episodes import find_episodes
     from pitchfit.ball.settings import BallSettings
-    from pitchfit.ball.summary import by_horizon, interval
+    from pitchfit.ball.summary import by_horizon, counted, interval
 
     ball, verdicts = load_ball(config), []
     logs = reader.read(paths)
@@ -33,7 +33,7 @@ def check(config: ConfigPath, paths: LogPaths, reader: Reader) -> None:
         verdicts.append(verdict.holds)
         finding = "the config holds" if verdict.holds else "the physics has changed"
         line = (
-            f"{log.name}: {finding}. On {verdict.episodes} episodes it misses by "
+            f"{log.name}: {finding}. On {counted(verdict.episodes, 'episode')} it misses by "
             f"{by_horizon(verdict.errors)} mm at 1 s / 2 s / rest"
         )
         line += f"; a refit, by {by_horizon(verdict.refitted)}." if verdict.refitted else "."

@@ -1,6 +1,6 @@
 """Score the tracker on an agent's log, against the monitor log of the same run.
 
-    python experiments/tracking.py BALL.json AGENT.log MONITOR.log
+    python experiments/ball/tracking.py BALL.json AGENT.log MONITOR.log
 
 Every model follows the same sightings in the same tracker. The published constants get whichever
 jitter suits them best on these very logs; the fitted model keeps the default.
@@ -13,7 +13,7 @@ import numpy as np
 
 from pitchfit.ball.baselines import TITLES
 from pitchfit.ball.config import BallConfig
-from pitchfit.ball.episode import Episode
+from pitchfit.ball.episode import REST, Episode
 from pitchfit.ball.episodes import find_episodes
 from pitchfit.ball.results import BallReport
 from pitchfit.ball.settings import BallSettings
@@ -25,33 +25,37 @@ SETTLING, SLOW = 0.3, 0.3
 """Scored are the sightings from this long after the kick, until the ball is this slow."""
 
 
-def resting_errors(
-    tracker: BallTracker, agent: Log, episodes: Sequence[Episode]
-) -> tuple[np.ndarray, list]:
-    """Metres between the predicted and the real resting point, and the events noticed."""
+def resting_errors(tracker: BallTracker, agent: Log, episodes: Sequence[Episode]) -> np.ndarray:
+    """Metres between the predicted and the real resting point.
+
+    A ball that is moved away while it still creeps is scored at its last frame.
+    """
     sightings = agent.ball.merge(agent.sightings[["run", "frame", "error"]])
-    spans = [_scored_span(episode) for episode in episodes if episode.rest is not None]
-    errors, events = [], {}
+    spans = [(episode, *_scored_span(episode)) for episode in episodes]
+    errors = []
     for row in sightings.itertuples():
         ball = tracker.update(row.t, (row.x, row.y, row.z), row.error**2 / 3)
-        events[tracker.event] = row.game_time
-        errors += [
-            ball.rest() - rest for first, last, rest in spans if first <= row.game_time < last
-        ]
-    return np.linalg.norm(errors, axis=1), list(events)
+        for episode in (each for each, first, last in spans if first <= row.game_time < last):
+            left = episode.stretch.game_time + episode.stretch.duration - row.game_time
+            if episode.rest is None:
+                errors.append(ball.at(left) - episode.positions[-1])
+            else:
+                errors.append(ball.rest() - episode.rest)
+    return np.linalg.norm(errors, axis=1)
 
 
-def _scored_span(episode: Episode) -> tuple[float, float, np.ndarray]:
+def _scored_span(episode: Episode) -> tuple[float, float]:
     speeds = np.linalg.norm(np.diff(episode.positions, axis=0), axis=1) / np.diff(episode.t)
     fast_for = episode.t[np.flatnonzero(speeds > SLOW).max(initial=0)] - episode.t[0]
-    return episode.stretch.game_time + SETTLING, episode.stretch.game_time + fast_for, episode.rest
+    return episode.stretch.game_time + SETTLING, episode.stretch.game_time + fast_for
 
 
 def main(report: BallReport, agent: Log, monitor: Log) -> None:
-    episodes = find_episodes(monitor, BallSettings()).episodes
+    found = find_episodes(monitor, BallSettings()).episodes
+    episodes = [episode for episode in found if episode.stretch.ends == REST]
 
     def errors(config: BallConfig, *jitter: float) -> np.ndarray:
-        return resting_errors(BallTracker(config, *jitter), agent, episodes)[0]
+        return resting_errors(BallTracker(config, *jitter), agent, episodes)
 
     ours = errors(report.config())
     print(f"mean error at rest, over {len(ours)} sightings of {len(episodes)} kicks")
