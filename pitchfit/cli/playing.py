@@ -43,7 +43,7 @@ def shirts(players: int | None, numbers: str | None, default: int) -> list[int]:
 def play_soccer(
     config: Path,
     host: str,
-    port: int,
+    port: int | None,
     name: str,
     numbers: Sequence[int] | None,
     seconds: float | None,
@@ -52,9 +52,11 @@ def play_soccer(
 
     Without `numbers`, players join until there are 11 or the server takes no more.
     """
+    from pitchfit.agent.body import STOCK_PORTS
     from pitchfit.agent.soccer.team import LINE_UP, Refused, team_on
 
     kit = load_kit(config)
+    port = port or STOCK_PORTS.get(kit.walk.server, 0)
     with team_on(kit, host, port, name, numbers or LINE_UP[:1]) as team:
         try:
             for unum in () if numbers else LINE_UP[1:]:

@@ -25,7 +25,10 @@ def register(app: typer.Typer) -> None:
 def team(
     config: Annotated[Path, typer.Argument(help="An exported agent.json.")],
     host: Annotated[str, typer.Option(help="The server's address.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=1, max=65535, help="Its port for agents.")] = 60000,
+    port: Annotated[
+        int | None,
+        typer.Option(min=1, max=65535, help="Its port for agents: 60000, or 3100 for SimSpark."),
+    ] = None,
     team: Annotated[str, typer.Option(help="The team's name.")] = "pitchfit",
     players: Annotated[
         int | None,

@@ -41,6 +41,7 @@ KICK_PARAMETERS = {
     "follow_up": Parameter(0.03, -0.08, 0.3, "and how far above it"),
     "release_time": Parameter(0.7, 0.1, 1.0, "when the walk has the leg back"),
     "foot_aside": Parameter(0.0, -0.08, 0.08, "the path lies this far outside the ball's centre"),
+    "aside_gain": Parameter(0.0, -1.0, 1.0, "plus this share of how far outside its line it began"),
     "foot_slant": Parameter(0.0, -0.3, 0.3, "and slants outward by this slope"),
     "foot_yaw": Parameter(0.0, -0.4, 0.4, "toe out, rad"),
     "follow_tilt": Parameter(0.7, 0.0, 1.3, "the share of the torso's tilt that the leg undoes"),

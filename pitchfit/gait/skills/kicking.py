@@ -83,9 +83,11 @@ class WalkKicker:
     def commit(self, senses: np.ndarray, shot: Shot, foot: int) -> None:
         """Begin the last stride. That foot must just have landed."""
         self.foot, self.shot, self.phase = foot, shot, "stride"
-        short = -self.line(senses, shot)[0].place.real
-        late = short / (self.kick.speed * self._period) + self._walker.state["phase"][0]
-        self.strike = Strike(self._walker, self.kick.at(shot.power), foot, late)
+        place, values = self.line(senses, shot)[0].place, self.kick.at(shot.power)
+        late = -place.real / (self.kick.speed * self._period) + self._walker.state["phase"][0]
+        outside = (1 - 2 * foot) * place.imag / self._walker.config.robot.standing_height
+        values["foot_aside"] += values["aside_gain"] * outside
+        self.strike = Strike(self._walker, values, foot, late)
 
     def line(self, senses: np.ndarray, shot: Shot) -> tuple[Course, float]:
         """The robot, seen along the aim from where its last stride is to begin; and that aim."""

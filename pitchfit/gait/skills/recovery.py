@@ -14,6 +14,10 @@ from pitchfit.gait.episodes import FALLEN_HEIGHT
 from pitchfit.gait.skills.keyframes import Mirror, Motion, commands
 
 Lying = Literal["front", "back", "left", "right"]
+FLAT = 0.95
+"""The least cosine between the chest and the vertical of a robot that is ready to get up."""
+ROLLS = 2
+"""Tries at rolling off the side, before a get-up is played regardless."""
 
 
 class GetUps(Record):
@@ -22,12 +26,12 @@ class GetUps(Record):
     front: Motion
     back: Motion
     side: Motion
-    """Rolls it off its left side. Its mirror image serves the right."""
+    """Rolls it off its left side, and is followed by the brace. The right has its mirror image."""
     fallen_tilt: float = Field(0.9, gt=0, lt=math.pi / 2)
     """A torso this far from upright is falling (rad)."""
     calm_rate: PositiveFloat = 0.8
     longest_wait: float = Field(0.8, gt=0, le=10)
-    """After bracing it waits until the gyro reads under `calm_rate`, but no longer than this."""
+    """After bracing it waits, at most this long, to lie flat with the gyro under `calm_rate`."""
     rise_seconds: PositiveFloat = 0.7
     """The walk has this long to raise the robot from the last keyframe's squat."""
 
@@ -71,17 +75,19 @@ class Recovery:
         return next(self._script, None)
 
     def _recover(self) -> Iterator[np.ndarray]:
-        yield from self._settle("brace")
-        if (lying := lying_on(self._senses)) in ("left", "right"):
-            yield from self._settle("side", mirrored=lying == "right")
+        yield from self._settle()
+        for _ in range(ROLLS):
+            if (lying := lying_on(self._senses)) in ("left", "right"):
+                yield from self._commands("side", mirrored=lying == "right")
+                yield from self._settle()
         yield from self._commands("back" if up_in_torso(self._senses)[0] > 0 else "front")
 
-    def _settle(self, name: str, mirrored: bool = False) -> Iterator[np.ndarray]:
-        table = self._commands(name, mirrored)
+    def _settle(self) -> Iterator[np.ndarray]:
+        table = self._commands("brace")
         yield from table
         for _ in range(round(self._get_ups.longest_wait / self._walk.cycle)):
-            down = up_in_torso(self._senses)[2] < 0.5
-            if down and math.hypot(*self._senses[GYRO:ANGLES]) < self._get_ups.calm_rate:
+            flat = abs(up_in_torso(self._senses)[0]) > FLAT
+            if flat and math.hypot(*self._senses[GYRO:ANGLES]) < self._get_ups.calm_rate:
                 return
             yield table[-1]
 

@@ -2,6 +2,7 @@
 
 import cmath
 import math
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal
@@ -38,6 +39,15 @@ class ChaseReport(Document):
             for name in (way, BALL_ITSELF)
         )
         return mean_interval(plain[:, 0] - own[:, 0]), mean_interval(plain[:, 1] - own[:, 1])
+
+    @property
+    def metrics(self) -> dict[str, float | None]:
+        figures: dict[str, float | None] = {}
+        for way in (way for way, runs in self.random.items() if runs and way != BALL_ITSELF):
+            for unit, saved in zip(("seconds", "metres"), self.saved(way), strict=True):
+                name = re.sub(r"\W+", "_", f"{way} {unit} saved")
+                figures |= {name: saved.value, f"{name}_low": saved.low, f"{name}_high": saved.high}
+        return figures
 
 
 def mean_interval(values: np.ndarray) -> Estimate:

@@ -65,6 +65,10 @@ class GetUpObjective:
             if left <= 15 and left % 3 == 1:
                 short.append(self._short_of_squat(world))
         if self.name == "side":
+            brace, angles = self.skills.get_ups.brace, world.sense()[ANGLES:]
+            table = commands(brace, self.walk.robot, self.skills.mirror, angles, self.walk.cycle)
+            for motors in (*table, *[table[-1]] * len(table)):
+                world.act(motors)
             flat = abs(up_in_torso(world.sense())[0])
             rocking = float(np.linalg.norm(world.root.qvel[3:]))
             cost = 3 * (1 - flat) + 0.1 * rocking + 0.3 * seconds

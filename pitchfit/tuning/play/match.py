@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from itertools import pairwise
 from pathlib import Path
 from typing import Literal
 
@@ -42,6 +43,16 @@ class Side(Record):
             for member in team.members
         )
         return cls(name=team.name, goals=team.percept.score[0], players=players)
+
+    def contested_seconds(self, end: float) -> float:
+        """Up to the time `end`, for how long more than one player took itself for the attacker."""
+        changes = sorted((t, each.unum, role) for each in self.players for t, role in each.roles)
+        roles, total = {}, 0.0
+        for (time, unum, role), (until, *_) in pairwise([*changes, (end, 0, "attacker")]):
+            roles[unum] = role
+            if list(roles.values()).count("attacker") > 1:
+                total += max(min(until, end) - time, 0)
+        return round(total, 3)
 
 
 class MatchResult(Document):

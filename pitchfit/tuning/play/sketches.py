@@ -23,7 +23,8 @@ def _symmetric(*rows: tuple[float, ...]) -> Motion:
 
 
 def _get_ups() -> GetUps:
-    flat = dict(zip(_LIMBS, (0.0, -1.3, 0.0, 0.0, 0.0, 0.05, 0.0, 0.0, 0.0), strict=True)) | _LIMP
+    # With its arms spread, a robot seldom stays on its side.
+    flat = dict(zip(_LIMBS, (0.0, 0.0, 0.0, 0.0, 0.0, 0.02, 0.0, 0.0, 0.0), strict=True)) | _LIMP
     twisted = {"lle1": -0.5, "rle1": 0.9, "rle2": -0.2, "te1": 0.5, "lae1": -0.6, "rae1": 1.0}
     level = {"lle1": 0.0, "rle1": 0.0, "rle2": -0.05, "te1": 0.0, "lae1": 0.0, "rae1": 0.0}
     return GetUps(
@@ -63,14 +64,14 @@ def _standing(
 def untuned(robot: str) -> Skills:
     shift, still = (0.16, 0, 0.15, -0.1, 0, -0.15, 0, 0.15, 0.1, 0, -0.15), (0.0,) * 10
     gentle = {"toe_speed": 2.5, "wind_back": 0.2, "contact_ahead": 0.0, "follow_ahead": 0.05}
-    gentle |= {"contact_time": 0.4, "contact_up": 0.02, "foot_yaw": 0.0}
+    gentle |= {"contact_time": 0.4, "contact_up": 0.02, "foot_yaw": 0.0, "foot_aside": 0.0}
     return Skills(
         head=head_of(robot),
         mirror=mirror_of(robot),
         get_ups=_get_ups(),
         kicks={
             "long": WalkKick(speed=0.9),
-            "pass": WalkKick(speed=0.7, reach=(2.0, 13.0), gentle=gentle),
+            "pass": WalkKick(speed=0.7, reach=(2.5, 13.0), gentle=gentle),
         },
         standing_kicks={
             "side": _standing(
