@@ -25,6 +25,8 @@ class Task(Record):
     seconds: PositiveFloat = Field(le=600)
     speed: PositiveFloat | None = None
     """The sprint's speed, or the fastest forward command; the gait's limit if left out."""
+    slowest: NonNegativeFloat | None = Field(None, exclude_if=lambda value: value is None)
+    """The slowest forward command, to practise running; the backward limit if left out."""
     stop_seconds: NonNegativeFloat = 0.0
     """Added at the end, with the command to stand."""
     interval: float = Field(2.0, ge=0.1)
@@ -41,10 +43,9 @@ class Task(Record):
         wait = round(random.uniform(0.9, 1.2), 2)
         commands: list[tuple[float, Velocity]] = [(wait, (top, 0.0, 0.0))]
         if self.kind == "commands":
-            low, high = (
-                (-limits.backward, -limits.sideways, -limits.turn),
-                (top, limits.sideways, limits.turn),
-            )
+            slowest = -limits.backward if self.slowest is None else min(self.slowest, top)
+            low = (slowest, -limits.sideways, -limits.turn)
+            high = (top, limits.sideways, limits.turn)
             commands = []
             for time in np.arange(0, self.seconds, self.interval):
                 forward, side, turn = random.uniform(low, high).tolist()
