@@ -1,4 +1,4 @@
-"""A committed walk against its targets: `python experiments/walk/targets.py PROFILE [SEED]`.
+"""A walk against its targets: `python experiments/walk/targets.py PROFILE_OR_FILE [SEED]`.
 
 It is calibrated, and then makes 20 runs of each kind from varied starts on the real server.
 """
@@ -14,8 +14,10 @@ from pitchfit.tuning.walk.validation import ValidationSettings, validate
 RUNS = 20
 
 
-def main(profile: str, seed: str = "1") -> None:
-    tuned = WalkFile.load(Path(__file__).parents[2] / "models" / profile / "tuned_walk.json")
+def main(name: str, seed: str = "1") -> None:
+    committed = Path(__file__).parents[2] / "models" / name / "tuned_walk.json"
+    tuned = WalkFile.load(Path(name) if name.endswith(".json") else committed)
+    profile = f"{tuned.walk.server}-{tuned.walk.robot.name.lower()}"
     walk = WalkFile(walk=calibrate(tuned.walk, CalibrationSettings()))
     settings = ValidationSettings(
         sprints=RUNS, command_runs=RUNS, tracking_runs=RUNS, push_runs=RUNS, seed=int(seed)
