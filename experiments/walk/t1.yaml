@@ -39,3 +39,10 @@ tune:
         sprint: {kind: sprint, seconds: 6, stop_seconds: 2.5, push: 0.2}
         commands: {kind: commands, slowest: 1.4, seconds: 12, stand_share: 0.15, push: 0.18}
       search: {generations: 0, confirm_seeds: 20}
+    gentle:
+      limits: {forward: 2.6, sideways: 0.2, turn: 1.2, fast_share: 0.1}
+      tuned_speeds: [1.0, 1.3]
+      start: {braking: 0.8}
+      tasks:
+        commands: {kind: commands, seconds: 30}
+      search: {generations: 0, confirm_seeds: 50}
