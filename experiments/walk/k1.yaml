@@ -22,3 +22,10 @@ tune:
         sprint: {kind: sprint, seconds: 5, stop_seconds: 2, push: 0.15}
         commands: {kind: commands, seconds: 8, push: 0.1}
       search: {generations: 60, population: 16, seeds: 1, sigma: 0.06}
+    steady:
+      limits: {forward: 1.45, sideways: 0.2, turn: 1.2}
+      start: {braking: 0.8, speed_gain: 0.7}
+      tasks:
+        pushes: {kind: sprint, seconds: 8, stop_seconds: 4, push: 0.27}
+        commands: {kind: commands, seconds: 8, stand_share: 0.3, push: 0.15}
+      search: {generations: 50, population: 16, seeds: 1, sigma: 0.035, confirm_seeds: 12}
