@@ -96,11 +96,13 @@ class VelocityMap(Record):
     forward: AxisMap = AxisMap()
     sideways: AxisMap = AxisMap()
     turn: AxisMap = AxisMap()
+    lag: float = Field(0.0, ge=-1, le=1, exclude_if=lambda lag: lag == 0)
+    """Seconds by which the path trails the heading in a curve. Side steps make up for it."""
 
     def command_for(self, wanted: Velocity) -> Velocity:
         return (
             self.forward.command_for(wanted[0]),
-            self.sideways.command_for(wanted[1]),
+            self.sideways.command_for(wanted[1] + self.lag * wanted[0] * wanted[2]),
             self.turn.command_for(wanted[2]),
         )
 

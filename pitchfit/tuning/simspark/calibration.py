@@ -53,7 +53,20 @@ def calibrate_walk(config: WalkConfig) -> WalkConfig:
             for x in stretches
             if x.end < trace.seconds
         ]
-    return with_map(config, points)
+    config = with_map(config, points)
+    measured = config.velocity_map.model_copy(update={"lag": _lag(config)})
+    return config.model_copy(update={"velocity_map": measured})
+
+
+def _lag(config: WalkConfig) -> float:
+    """From curves to both sides, forward and backward."""
+    limits = config.limits
+    speeds, turn = (limits.agile_speed, -limits.backward), 0.7 * limits.turn
+    curves = [(speed, 0.0, side * turn) for speed in speeds for side in (1, -1)]
+    episode, stretches = held_in_turn(config, curves, hold_seconds=1.0)
+    trace = measure(config, episode)
+    made = [trace.mean_velocity(x.start, x.end) for x in stretches if x.end < trace.seconds]
+    return round(-float(np.mean([y / (x * z) for x, y, z in made])), 3) if made else 0.0
 
 
 def calibrate_kicks(walk: WalkConfig, skills: Skills, ball: BallConfig, kicks: int) -> Skills:
