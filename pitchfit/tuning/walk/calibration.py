@@ -16,6 +16,7 @@ from pitchfit.tuning.walk.on_server import walk_on_server
 from pitchfit.tuning.walk.tasks import Stretch, along, held_in_turn
 
 AXES = ("forward", "sideways", "turn")
+SETTLE_SECONDS = 1.5
 
 
 class CalibrationSettings(Record):
@@ -43,22 +44,25 @@ def calibrate(config: WalkConfig, settings: CalibrationSettings) -> WalkConfig:
     others = [along(0, -share * limits.backward) for share in settings.backward]
     others += [along(1, share * limits.sideways) for share in settings.sideways]
     others += [along(2, share * limits.turn) for share in settings.turn]
+    # The others each set off from rest: after a reversal the gait overshoots for seconds.
     programmes = [
-        held_in_turn(config, [limits.clamp(each) for each in velocities], settings.hold_seconds)
-        for velocities in (forward, others)
-        if velocities
+        held_in_turn(config, list(map(limits.clamp, each)), settings.hold_seconds, SETTLE_SECONDS)
+        for each in (forward, *([velocity] for velocity in others))
     ]
+    shares = [share for share in (range(1), range(1, len(programmes))) if share]
     points = []
     with tempfile.TemporaryDirectory(prefix="pitchfit-") as folder:
         path = Path(folder, "walk.json")
         WalkFile(walk=config).save(path)
-        logs = [Path(folder, f"{number}.log") for number in range(len(programmes))]
+        logs = [Path(folder, f"{number}.log") for number in range(len(shares))]
         episodes = [episode for episode, _ in programmes]
-        traces = walk_on_server(path, config.cycle, episodes, [[n] for n in range(len(logs))], logs)
-        for log, trace, (_, stretches) in zip(logs, traces, programmes, strict=True):
+        traces = walk_on_server(path, config.cycle, episodes, shares, logs)
+        for log, share in zip(logs, shares, strict=True):
             walks = identify_gait([read_log(log)], GaitSettings(min_duration=1.2)).walks
-            upright = [each for each in stretches if each.end <= trace.seconds + config.cycle]
-            points += match(upright, walks, trace.started)
+            for index in share:
+                trace, (_, stretches) = traces[index], programmes[index]
+                upright = [each for each in stretches if each.end <= trace.seconds + config.cycle]
+                points += match(upright, walks, trace.started)
     return with_map(config, points)
 
 
