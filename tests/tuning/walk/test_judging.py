@@ -1,0 +1,107 @@
+"""The tuner's cost, the velocity map and the validation figures, on made-up motion."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from pitchfit.errors import PitchfitError
+from pitchfit.gait.config import Limits, WalkFile
+from pitchfit.gait.episodes import STAND, Episode, Trace
+from pitchfit.pipeline.stage import section
+from pitchfit.tuning.walk.calibration import Point, with_map
+from pitchfit.tuning.walk.objective import best_held_speed, cost
+from pitchfit.tuning.walk.rounds import TuneSettings
+from pitchfit.tuning.walk.starts import untuned
+from pitchfit.tuning.walk.tasks import Task
+from pitchfit.tuning.walk.validation import (
+    COMMANDS,
+    PUSHES,
+    SPRINT,
+    Held,
+    sprint_metrics,
+    tracking_metrics,
+)
+
+ROOT = Path(__file__).parents[3]
+
+
+def gliding(speed, seconds, fell=False):
+    poses = np.zeros((round(seconds / 0.02), 7))
+    poses[:, 0], poses[:, 3] = speed * 0.02 * np.arange(len(poses)), 1
+    return Trace(0.02, poses, fell)
+
+
+def test_the_cost_is_the_error_of_velocity_and_an_earlier_fall_costs_more():
+    episode = Episode(seconds=10, commands=[(0, (1, 0, 0))])
+    assert cost(episode, gliding(1, 10)) == pytest.approx(0, abs=1e-9)
+    assert cost(episode, gliding(0.7, 10)) == pytest.approx(0.3)
+    assert 0.3 < cost(episode, gliding(1, 9, fell=True)) < cost(episode, gliding(1, 2, fell=True))
+
+
+def test_a_plunge_is_not_speed():
+    trace = gliding(1, 5, fell=True)
+    trace.poses[-20:, 0] += 0.1 * np.arange(20)
+    assert best_held_speed(trace) == pytest.approx(1)
+
+
+def test_the_tasks_are_those_of_the_targets():
+    limits = Limits(forward=2.6)
+    sprints = [SPRINT.episode(limits, seed) for seed in range(20)]
+    assert len({episode.start for episode in sprints}) == 20
+    assert all(each.commands[1][0] >= 29 and each.commands[1][1] == STAND for each in sprints)
+    times = [time for time, _ in COMMANDS.episode(limits, 0).commands]
+    assert np.diff(times) == pytest.approx([2] * 14)
+    pushes = np.array([PUSHES.episode(limits, seed).pushes for seed in range(20)])
+    assert np.diff(pushes[..., 0]) == pytest.approx(1.5)
+    assert pushes[..., 1:].std() == pytest.approx(0.2, rel=0.1)
+
+
+def test_the_worst_run_is_reported_and_one_that_fell_held_no_speed():
+    assert sprint_metrics([gliding(2.6, 34), gliding(2.4, 34)])["top_speed"] == pytest.approx(2.4)
+    fallen = sprint_metrics([gliding(2.6, 34), gliding(2.6, 31, fell=True)])
+    assert (fallen["top_speed"], fallen["sprint_falls"], fallen["sprint_runs"]) == (0, 1, 2)
+
+
+def test_a_direction_that_was_never_held_leaves_the_error_unknown():
+    pairs = [((2, 0, 0), (1.9, 0, 0)), ((-0.5, 0, 0), (-0.6, 0, 0)), ((0, 0.2, 0), (0, 0.2, 0))]
+    held = [Held(asked=asked, achieved=achieved) for asked, achieved in pairs]
+    assert tracking_metrics(held)["tracking_error"] is None
+    held.append(Held(asked=(0, 0, -1), achieved=(0, 0, -1.1)))
+    assert tracking_metrics(held)["tracking_error"] == pytest.approx(0.2)
+
+
+def test_the_map_drops_a_command_that_gained_nothing_and_caps_the_speed():
+    points = [Point(0, 0.3, 0.4), Point(0, 0.6, 0.8), Point(0, 1.0, 0.7), Point(2, -1.0, -0.5)]
+    config = with_map(untuned("T1"), points)
+    assert config.limits.forward == 0.8
+    assert config.command_for((5, 0.1, -0.25)) == pytest.approx((0.6, 0.1, -0.5))
+
+
+def test_a_gait_that_held_no_speed_gets_no_map():
+    with pytest.raises(PitchfitError, match="held no forward speed"):
+        with_map(untuned("T1"), [Point(1, 0.3, 0.3)])
+
+
+def test_commands_can_be_kept_to_running_speeds():
+    task = Task(kind="commands", seconds=60, slowest=1.4, stand_share=0)
+    forward = [velocity[0] for _, velocity in task.episode(Limits(forward=2.6), 0).commands]
+    assert 1.4 <= min(forward) < 1.7 < 2.3 < max(forward) <= 2.6
+
+
+def experiment_and_result(robot):
+    return (
+        section("tune", TuneSettings, ROOT / "experiments" / "walk" / f"{robot}.yaml"),
+        WalkFile.load(ROOT / "models" / f"rcsssmj-{robot}" / "tuned_walk.json"),
+    )
+
+
+def test_the_committed_k1_is_the_result_of_its_experiment():
+    settings, committed = experiment_and_result("k1")
+    assert TuneSettings.model_validate(committed.provenance.parameters) == settings
+
+
+def test_the_t1s_experiment_has_the_committed_rounds_and_ends_at_its_limits():
+    settings, committed = experiment_and_result("t1")
+    assert list(settings.rounds) == [each.name for each in committed.rounds]
+    assert list(settings.rounds.values())[-1].limits == committed.walk.limits
