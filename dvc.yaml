@@ -129,6 +129,67 @@ stages:
       metrics:
         - reports/${item}/walk.metrics.json: {cache: false}
 
+  tune_skills:
+    foreach: ${parts.play}
+    do:
+      cmd: ${run}.tune_skills ${item}
+      deps:
+        - .code/tune_skills.json
+        - models/${item}/tuned_skills.json
+        - models/${item}/walk.json
+        - models/${item}/ball.json
+      params: [tune_skills]
+      outs:
+        - models/${item}/refined_skills.json
+
+  calibrate_kicks:
+    foreach: ${parts.play}
+    do:
+      cmd: ${run}.calibrate_kicks ${item}
+      deps:
+        - .code/calibrate_kicks.json
+        - models/${item}/refined_skills.json
+        - models/${item}/walk.json
+        - models/${item}/ball.json
+      params: [calibrate_kicks, tactics]
+      outs:
+        - models/${item}/play.json
+
+  validate_play:
+    foreach: ${parts.play}
+    do:
+      cmd: ${run}.validate_play ${item}
+      deps:
+        - .code/validate_play.json
+        - models/${item}/play.json
+        - models/${item}/walk.json
+        - models/${item}/ball.json
+      params: [validate_play]
+      outs:
+        - reports/${item}/play_report.json
+        - reports/${item}/findings/play.json
+      metrics:
+        - reports/${item}/play.metrics.json: {cache: false}
+
+  confirm_nao:
+    foreach: ${parts.simspark}
+    do:
+      cmd: ${run}.confirm_nao ${item}
+      deps:
+        - .code/confirm_nao.json
+        - ${simspark.agent_log}
+        - models/${item}/tuned_walk.json
+        - models/${item}/tuned_skills.json
+        - models/${item}/measured.json
+        - models/${item}/ball.json
+      params: [simspark]
+      outs:
+        - models/${item}/walk.json
+        - models/${item}/play.json
+        - reports/${item}/findings/nao.json
+      metrics:
+        - reports/${item}/nao.metrics.json: {cache: false}
+
   calibrate_usarsim:
     foreach: ${parts.usarsim}
     do:

@@ -26,6 +26,11 @@ profiles:
       walk_push_falls: {max: 1}
       walk_tracking_error: {max: 0.1}
       walk_standing_speed: {max: 0.03}
+      play_long_kick: {min: 20}
+      play_long_kick_falls: {max: 0}
+      play_pass_miss: {max: 2.0}
+      play_up_in_time: {min: 0.5}
+      play_solo_goals: {min: 1}
   usarsim:
     ingest: {}
     ball: {models: [paper, slide_roll]}
@@ -64,7 +69,7 @@ profiles_without_logs:
 # The profiles that each further group of stages runs for.
 parts:
   walk: [rcsssmj-t1, rcsssmj-k1]
-  play: []
+  play: [rcsssmj-t1]
   simspark: []
   stand_in: [usarsim]
   usarsim: [usarsim]
@@ -120,6 +125,36 @@ validate_walk:
   push_runs: 2
   servers: 2
   seed: 0
+
+# A brief refinement of the committed skills. The long tuning is in experiments/play/.
+tune_skills:
+  rounds:
+    long:
+      skill: long
+      search: {generations: 1, population: 4, seeds: 2, sigma: 0.005, confirm_seeds: 4, margin: 3}
+    get_up:
+      skill: get_up_front
+      search: {generations: 1, population: 4, seeds: 2, sigma: 0.005, confirm_seeds: 4, margin: 3}
+
+calibrate_kicks:
+  approaches: 12
+  powers: 4
+
+# Any key given here replaces its default.
+tactics: {}
+
+validate_play:
+  long_kicks: 1
+  passes: [7]
+  timed_kicks: 0
+  get_ups: 2
+  solos: 1
+  seed: 0
+
+simspark:
+  agent_log: data/joints/simspark-nao/walk_ut.agent.log.xz
+  runs: {sprints: 2, command_runs: 2, kicks: 4, get_ups: 4, solos: 1, seed: 0}
+  tactics: {}
 
 usarsim:
   ini: data/USARBot.ini

@@ -14,7 +14,13 @@ def counted(count: int, noun: str) -> str:
 
 
 def interval(estimate: Estimate) -> str:
-    return "" if estimate.low is None else f"{estimate.low:.4g} to {estimate.high:.4g}"
+    """With as many digits as tell its ends apart."""
+    if estimate.low is None:
+        return ""
+    ends = [
+        [f"{end:.{digits}g}" for end in (estimate.low, estimate.high)] for digits in range(4, 9)
+    ]
+    return " to ".join(next((pair for pair in ends if pair[0] != pair[1]), ends[0]))
 
 
 def millimetres(metres: float | None) -> str:

@@ -13,6 +13,7 @@ from pitchfit.errors import PitchfitError
 from pitchfit.gait.identification import GaitSettings
 from pitchfit.hexapod.settings import HexapodSettings
 from pitchfit.logs.options import ReadOptions
+from pitchfit.pipeline.confirm_nao import SimsparkSettings
 from pitchfit.pipeline.settings import HoldOut, Project
 from pitchfit.pipeline.stage import PARAMS, Profile, read_params
 from pitchfit.tuning.play import calibration as kick_calibration
@@ -35,6 +36,7 @@ SECTIONS: dict[str, type[BaseModel]] = {
     "calibrate_kicks": kick_calibration.CalibrationSettings,
     "tactics": Tactics,
     "validate_play": PlayValidation,
+    "simspark": SimsparkSettings,
     "usarsim": UsarsimSettings,
     "hexapod": HexapodSettings,
 }

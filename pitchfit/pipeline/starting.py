@@ -21,6 +21,7 @@ _COPIED = (
     "data/raw/rcsssmj-t1/*",
     "data/joints/*/*",
     "models/*/tuned_*.json",
+    "models/*/measured.json",
 )
 _INSTALLED = {
     "deps: [pitchfit, uv.lock]": "always_changed: true",

@@ -87,7 +87,7 @@ def test_each_stage_depends_on_the_list_of_its_own_modules():
             [module] = re.findall(r"^\$\{run\}\.(\w+)", stage["do"]["cmd"])
             assert f".code/{module}.json" in stage["do"]["deps"]
             used.add(module)
-    lists = {name: modules for name, modules in stamps().items() if name in used}
+    lists = stamps()
     assert used == set(lists)
 
     def rerun_by(module):
