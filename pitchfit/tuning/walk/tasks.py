@@ -58,7 +58,7 @@ class Task(Record):
             commands = [(wait + self.seconds * s, (top * (1 + s) / 2, 0.0, 0.0)) for s in shares]
         if self.stop_seconds:
             commands.append((wait + self.seconds, STAND))
-        times = np.arange(self.push_interval, self.seconds, self.push_interval) if self.push else []
+        times = np.arange(self.push_interval, self.seconds if self.push else 0, self.push_interval)
         pushes = tuple((wait + time, *random.normal(0, self.push, 2)) for time in times)
         # Facing away from the centre line, where the ball and the goals are.
         heading = random.uniform(-math.pi, math.pi)
