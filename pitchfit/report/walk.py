@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from PIL import Image, ImageDraw
 
+from pitchfit.gait.config import AxisMap
 from pitchfit.report.parts import (
     ACTUAL,
     FITTED,
@@ -82,14 +83,10 @@ def _velocities(report: WalkReport) -> Picture:
     ]
     for axis, (axes, (title, measured)) in enumerate(zip(panels, named, strict=True)):
         axes.axline((0, 0), slope=1, color=MUTED, linewidth=0.8)
-        axes.plot(
-            measured.commanded,
-            measured.achieved,
-            "s",
-            color=PALETTE[0],
-            mfc="none",
-            label="gait alone",
-        )
+        # An axis that was not identified keeps the default map, which is no measurement.
+        if measured != AxisMap():
+            points = measured.commanded, measured.achieved
+            axes.plot(*points, "s", color=PALETTE[0], mfc="none", label="gait alone")
         held = [each for each in report.held if each.asked[axis]]
         asked, achieved = (
             [each.asked[axis] for each in held],
