@@ -25,6 +25,7 @@ def store_folder() -> Path:
 def tracking_uri() -> str:
     """The user's `MLFLOW_TRACKING_URI`, or the project's own database, created on first use."""
     os.environ.setdefault("MLFLOW_DISABLE_TELEMETRY", "true")
+    os.environ.setdefault("MLFLOW_LOGGING_LEVEL", "WARNING")
     if uri := os.environ.get("MLFLOW_TRACKING_URI"):
         return uri
     database = store_folder() / "mlflow.db"
