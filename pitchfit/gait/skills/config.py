@@ -63,6 +63,10 @@ class WalkKick(Kick):
     """At full power. One that is left out takes its default."""
     gentle: dict[str, float] = {}
     """Those that differ at power 0."""
+    whip: tuple[float, ...] | None = Field(
+        None, min_length=6, max_length=6, exclude_if=lambda whip: whip is None
+    )
+    """For joints with a speed limit: after the wind-up, the leg's six run at these (rad/s)."""
 
     @model_validator(mode="after")
     def _values_are_known(self) -> Self:

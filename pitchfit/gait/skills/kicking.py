@@ -87,7 +87,7 @@ class WalkKicker:
         late = -place.real / (self.kick.speed * self._period) + self._walker.state["phase"][0]
         outside = (1 - 2 * foot) * place.imag / self._walker.config.robot.standing_height
         values["foot_aside"] += values["aside_gain"] * outside
-        self.strike = Strike(self._walker, values, foot, late)
+        self.strike = Strike(self._walker, values, foot, late, self.kick.whip)
 
     def line(self, senses: np.ndarray, shot: Shot) -> tuple[Course, float]:
         """The robot, seen along the aim from where its last stride is to begin; and that aim."""
@@ -105,6 +105,10 @@ class WalkKicker:
             course = Course.of(walker, senses).seen_from(complex(*shot.ball[:2]), shot.direction)
             self.foot = int(course.place.imag > 0) if shot.foot is None else shot.foot
         line, _ = self.line(senses, shot)
+        if not shot.ready:
+            # A run-up that is broken off ends on top of the ball, so it waits where one starts.
+            self.phase, start = "approach", complex(-pilot.steering.run_up, 0)
+            return walker.step(senses, pilot.go_to(line, start, 0.0, self._ball_on_line()))
         on_line = pilot.is_on_run_up(line, KEEP_GOING if self.phase == "adjust" else 1)
         self.phase = "adjust" if on_line else "approach"
         if not on_line:
@@ -115,7 +119,7 @@ class WalkKicker:
         motors = step_with(walker, senses, pilot.run_up(line, pace * self.kick.speed), table)
         if steps == 1 and support != state["support"] == self.foot and state["mode"] == STEPPING:
             errors = (line.place.real, line.place.imag, line.heading)
-            if shot.ready and (np.abs(errors) < pilot.steering.tolerance).all():
+            if (np.abs(errors) < pilot.steering.tolerance).all():
                 self.commit(senses, shot, self.foot)
         return np.asarray(motors)
 

@@ -38,7 +38,14 @@ def step_with(walker: Walker, senses: np.ndarray, velocity: Velocity, table: np.
 class Strike:
     """Begins as the foot that will kick lands for the last time."""
 
-    def __init__(self, walker: Walker, values: dict[str, float], foot: int, late: float) -> None:
+    def __init__(
+        self,
+        walker: Walker,
+        values: dict[str, float],
+        foot: int,
+        late: float,
+        whip: tuple[float, ...] | None = None,
+    ) -> None:
         """`late` is how many ordinary steps the robot is short of where it should be."""
         self._walker, self._values, self.foot = walker, values, foot
         self._size = walker.config.robot.standing_height
@@ -47,6 +54,9 @@ class Strike:
         self._legs = walker.legs.copy()
         self._angles = np.zeros((2, 6))
         self._knots: np.ndarray | None = None
+        # An axis is mirrored as (-x, y, -z), which tells the sign that each joint's twin takes.
+        twins = (self._legs[0]["axis"] * (-1, 1, -1) * self._legs[1]["axis"]).sum(axis=1)
+        self._whip = None if whip is None else np.array(whip) * (twins if foot else 1)
 
     @property
     def stage(self) -> str:
@@ -103,7 +113,10 @@ class Strike:
                 wrapped(state["facing"] - aim) + values["follow_twist"] * state["twist"],
             ]
         )
-        for ahead in range(2):
+        whip = self._whip if time > wind else None
+        if whip is not None:
+            self._angles[:] = self._angles[0] + whip * cycle * (time <= follow)
+        for ahead in range(2 if whip is None else 0):
             x, z, pitch = _along(self._knots, time + ahead * cycle)
             y = side * (values["foot_aside"] * self._size + values["foot_slant"] * (x + ball[2]))
             then = place + speed * (values["foresight"] + ahead * cycle)
@@ -112,6 +125,8 @@ class Strike:
             self._angles[1] = self._angles[0]
             _reach(self._legs, self.foot, torso, target, foot, self._angles[ahead])
         angles = np.clip(self._angles, self._legs[self.foot]["low"], self._legs[self.foot]["high"])
+        if self._whip is not None:
+            self._angles[:] = angles
         own = motors[joints]
         own[:, 0], own[:, 1] = angles[0], (angles[1] - angles[0]) / cycle
         own[:, 2:4] *= values["stiffness"], values["damping"]

@@ -24,6 +24,13 @@ GLIDE_SECONDS = 1.2
 FAR_ENOUGH = 8.5
 UNUSED = ("stiffness", "damping", "power_curve")
 """The joints have no gains, and a NAO's kick has one power."""
+PATH = (
+    *("wind_back", "wind_speed", "contact_time", "contact_up", "contact_pitch"),
+    *("toe_speed", "toe_rise", "follow_ahead", "follow_up", "foot_slant"),
+)
+"""A whip leaves the ankle's path at the wind-up, so these do nothing that the others do not."""
+WHIP = {f"whip.{joint}": (-9.0, 9.0) for joint in range(1, 7)}
+"""Wider than any joint's limit, so that the search can settle on full speed."""
 
 
 @dataclass(frozen=True)
@@ -42,8 +49,11 @@ class NaoKickObjective:
     name: str
 
     def problem(self) -> Problem:
-        start = self.skills.kicks[self.name].at(1.0)
-        bounds = {n: (x.low, x.high) for n, x in KICK_PARAMETERS.items() if n not in UNUSED}
+        tuned = self.skills.kicks[self.name]
+        start, fixed = tuned.at(1.0), UNUSED + (PATH if tuned.whip else ())
+        bounds = {n: (x.low, x.high) for n, x in KICK_PARAMETERS.items() if n not in fixed}
+        if tuned.whip:
+            start, bounds = start | dict(zip(WHIP, tuned.whip, strict=True)), bounds | WHIP
         identity = self.walk.model_dump_json() + self.skills.model_dump_json()
         return Problem(self, start, bounds, identity)
 
@@ -51,7 +61,8 @@ class NaoKickObjective:
         """The kick's launches are those of other values, so they are dropped."""
         rounded = {name: round(values[name], 5) for name in KICK_PARAMETERS}
         speed = self.skills.kicks[self.name].speed
-        return self.skills.with_kick(self.name, WalkKick(speed=speed, values=rounded))
+        whip = tuple(round(values[name], 3) for name in WHIP if name in values) or None
+        return self.skills.with_kick(self.name, WalkKick(speed=speed, values=rounded, whip=whip))
 
     def __call__(self, values: Values, seed: int) -> Score:
         skills = self.apply(values)

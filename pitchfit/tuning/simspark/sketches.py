@@ -8,14 +8,21 @@ from pitchfit.gait.skills.recovery import GetUps
 _LIMBS = ("lae1", "lae2", "lle1", "lle2", "lle3", "lle4", "lle5", "lle6")
 # Its steps are quick and its joints are slow, so there is time for little wind-up.
 _KICK = {
-    "lead": 0.65,
-    "kick_period": 2.0,
+    "lead": 0.58,
+    "kick_period": 2.3,
+    "com_lift": 0.045,
+    "wind_time": 0.5,
     "wind_back": 0.15,
-    "wind_pitch": 0.3,
-    "contact_ahead": 0.05,
-    "contact_up": 0.06,
-    "toe_speed": 5.0,
+    "wind_up": 0.11,
+    "wind_pitch": 0.35,
+    "contact_time": 0.3,
+    "contact_ahead": 0.08,
+    "contact_up": 0.07,
+    "follow_time": 0.5,
+    "release_time": 0.9,
+    "stride.crouch": -0.1,
 }
+_WHIP = (-6.0, 0.0, 7.0, 7.0, -3.0, 0.0)
 
 
 def _symmetric(*rows: tuple[float, ...]) -> Motion:
@@ -67,7 +74,7 @@ def untuned_skills(robot: str) -> Skills:
             for name in nao(robot).joint_names
         },
         get_ups=_get_ups(),
-        kicks={"long": WalkKick(speed=0.5, values=_KICK)},
+        kicks={"long": WalkKick(speed=0.6, values=_KICK, whip=_WHIP)},
         steering=Steering(
             braking=0.6,
             near=0.6,
