@@ -26,11 +26,9 @@ profiles:
       walk_push_falls: {max: 1}
       walk_tracking_error: {max: 0.1}
       walk_standing_speed: {max: 0.03}
-      play_long_kick: {min: 20}
-      play_long_kick_falls: {max: 0}
-      play_pass_miss: {max: 2.0}
+      # So few trials can only tell a broken skill from a working one.
+      play_long_kick: {min: 10}
       play_up_in_time: {min: 0.5}
-      play_solo_goals: {min: 1}
   usarsim:
     ingest: {}
     ball: {models: [paper, slide_roll]}

@@ -10,6 +10,8 @@ from pitchfit.documents import Estimate
 LONE_EPISODE_MARGIN = 0.25
 """One episode cannot show how episodes differ, so its interval is at least this share wide."""
 LONE_EPISODE_NOTE = "rests on one episode, so the interval is a wide guess; record more"
+_OUTLIER = 12.0
+"""In median distances, which are unsure where a few episodes carry the weight."""
 
 
 def student(freedom: float) -> float:
@@ -25,8 +27,10 @@ def pooled(values: Array, errors: Array, episodes: NDArray[np.intp], cap: float)
     if len(values) >= 5:
         centre = np.quantile(values, 0.5, weights=weights, method="inverted_cdf")
         distance = np.abs(values - centre) * np.sqrt(weights)
-        scale = 1.4826 * np.median(distance)
-        keep = (distance <= 5 * scale) | (np.abs(values - centre) <= 1e-4 * abs(centre))
+        # Vague values lie close in this measure, and must not make sure ones look like outliers.
+        typical = np.quantile(distance, 0.5, weights=weights, method="inverted_cdf")
+        limit = _OUTLIER * max(typical, np.median(distance))
+        keep = (distance <= limit) | (np.abs(values - centre) <= 1e-4 * abs(centre))
         values, weights, episodes = values[keep], weights[keep], episodes[keep]
     _, group = np.unique(episodes, return_inverse=True)
     totals, sums = np.bincount(group, weights), np.bincount(group, weights * values)

@@ -1,4 +1,4 @@
-"""How often the 95 % intervals and radii hold: `python experiments/ball/coverage.py [SETS [SEED]]`.
+"""How often 95 % intervals and radii hold: `python experiments/ball/intervals.py [SETS [SEED]]`.
 
 Each data set has its own physics and 20 launches. Launches differ by 2 % in every quantity, and
 positions carry noise of 1 mm that is correlated from frame to frame. Radii are tried on 20 further
