@@ -98,7 +98,9 @@ class Attack:
     def _aim(self, world: World, origin: complex, behaviour: Behaviour) -> tuple[Aim, bool]:
         """And whether that is a shot at goal. It is kept while the ball stays where it was."""
         plan = self._plan
-        if not plan or plan[0] != behaviour or abs(plan[1] - origin) > self._size / 4:
+        # Aiming takes longer than a cycle, and a distant ball needs only a rough aim.
+        slack = max(self._size / 4, abs(origin - world.place) / 5)
+        if not plan or plan[0] != behaviour or abs(plan[1] - origin) > slack:
             self._plan = plan = (behaviour, origin, *self._choose(world, origin, behaviour))
         return plan[2], plan[3]
 

@@ -64,6 +64,7 @@ class WorldModel:
         self.sighting = np.zeros(3)
         """The last, or the mean of the last few that agree."""
         self._agreeing = 0
+        self._skipped: tuple[float, np.ndarray, float] | None = None
 
     def update(self, percept: Percept) -> None:
         time = percept.time
@@ -86,9 +87,15 @@ class WorldModel:
 
     def _sight(self, time: float, position: np.ndarray, error: float) -> None:
         self.news_at = time
-        self.tracker.update(time, position, error**2)
         moved = math.dist(position, self.sighting) > 3 * error
         self._agreeing = 1 if moved else self._agreeing + 1
+        # The tracker is a player's greatest cost, and a ball that lies still tells it little.
+        if moved and self._skipped:
+            self.tracker.update(*self._skipped)
+        self._skipped = time, position, error**2
+        if self._agreeing < 2 * AVERAGED_SIGHTINGS or self._agreeing % STILL_SIGHTINGS == 0:
+            self.tracker.update(*self._skipped)
+            self._skipped = None
         weight = 1 / min(self._agreeing, AVERAGED_SIGHTINGS)
         self.sighting = self.sighting + weight * (position - self.sighting)
 

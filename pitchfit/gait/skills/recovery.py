@@ -14,8 +14,9 @@ from pitchfit.gait.episodes import FALLEN_HEIGHT
 from pitchfit.gait.skills.keyframes import Mirror, Motion, commands
 
 Lying = Literal["front", "back", "left", "right"]
-FLAT = 0.95
-"""The least cosine between the chest and the vertical of a robot that is ready to get up."""
+FLAT, ON_SIDE = 0.95, 0.85
+"""The least cosine between the vertical and the chest, or the side, of a robot that lies so."""
+CALM_CYCLES = 5
 ROLLS = 2
 """Tries at rolling off the side, before a get-up is played regardless."""
 
@@ -31,7 +32,7 @@ class GetUps(Record):
     """A torso this far from upright is falling (rad)."""
     calm_rate: PositiveFloat = 0.8
     longest_wait: float = Field(0.8, gt=0, le=10)
-    """After bracing it waits, at most this long, to lie flat with the gyro under `calm_rate`."""
+    """After bracing it waits, at most this long, to lie still with the gyro under `calm_rate`."""
     rise_seconds: PositiveFloat = 0.7
     """The walk has this long to raise the robot from the last keyframe's squat."""
 
@@ -85,9 +86,13 @@ class Recovery:
     def _settle(self) -> Iterator[np.ndarray]:
         table = self._commands("brace")
         yield from table
-        for _ in range(round(self._get_ups.longest_wait / self._walk.cycle)):
-            flat = abs(up_in_torso(self._senses)[0]) > FLAT
-            if flat and math.hypot(*self._senses[GYRO:ANGLES]) < self._get_ups.calm_rate:
+        longest, calm = round(self._get_ups.longest_wait / self._walk.cycle), 0
+        for waited in range(longest):
+            forward, left, _ = up_in_torso(self._senses)
+            slow = math.hypot(*self._senses[GYRO:ANGLES]) < self._get_ups.calm_rate
+            # A rocking robot is slow for a moment at each end of its swing.
+            calm = calm + 1 if slow and abs(forward) > FLAT else 0
+            if calm >= CALM_CYCLES or (abs(left) > ON_SIDE and waited > longest / 3):
                 return
             yield table[-1]
 

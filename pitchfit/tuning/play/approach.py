@@ -28,7 +28,7 @@ BOUNDS = {
     "period_range": (0.05, 0.3),
     "least_pace": (0.5, 1.0),
 }
-LONGEST = 13.0
+LONGEST, FAILURE = 13.0, 20.0
 PRICES = np.array([25.0, 25.0, 8.0, 5.0, 3.0])
 """In seconds: of a metre along and across the line, a radian, and a m/s along and across it."""
 
@@ -61,7 +61,7 @@ class ApproachObjective:
             nearest = min(nearest, math.hypot(senses[0], senses[1]))
         touched = nearest < self.skills.steering.clearance / 2
         if touched or not isinstance(kicker := mover.kicker, WalkKicker) or not mover.is_kicking:
-            return {"cost": LONGEST + 5.0 * mover.falls, "falls": mover.falls, "failed": 1.0}
+            return {"cost": FAILURE * (1 + mover.falls), "falls": mover.falls, "failed": 1.0}
         line, _ = kicker.line(senses, shot)
         own = line.velocity - kicker.kick.speed
         errors = np.abs([line.place.real, line.place.imag, line.heading, own.real, own.imag])

@@ -24,7 +24,7 @@ FALLS = 400
 """Seeds share this many falls, so that the search spends its time on getting up."""
 WALK_ON = (0.4, 0.0, 0.0)
 WALK_SECONDS = 0.6
-SLOW = 2.3
+SLOW = 1.9
 """A get-up that takes longer than this pays more for each further second."""
 
 

@@ -79,6 +79,8 @@ class ServerGround:
 
 @contextmanager
 def server_ground(kit: Kit, field: str = "fifa") -> Iterator[Ground]:
+    # First, because a server without players runs as fast as it can.
+    warm_up(kit)
     with (
         local_server(field=field, options=FULL_RULES) as server,
         join(kit, server.host, server.agent_port, TEAM, UNUM) as body,

@@ -114,7 +114,9 @@ class KickObjective:
             beyond = max(flight.distance - FAR_ENOUGH, 0)
             cost = (FAR_ENOUGH - flight.distance + 0.7 * beyond + 0.8 * wide) / 10
         else:
-            cost = (2 * wide - flight.distance) / 6 + flight.seconds
+            # The first metres count most, or the search learns to stand still and never fall.
+            ahead = flight.distance * max(math.cos(flight.launch.angle), 0)
+            cost = 4 * math.exp(-ahead / 1.5) + (2 * wide - ahead) / 8 + flight.seconds
         cost += 2.5 * flight.fell + flight.unrest + 0.3 * flight.fouled
         figures = {
             "falls": flight.fell,
@@ -201,6 +203,8 @@ def _approach(objective: KickObjective, number: int) -> Approach:
     for attempt in range(20):
         random, mover = np.random.default_rng([2, number, attempt]), Mover(walk, skills)
         direction, around = random.uniform(-math.pi, math.pi), random.normal(0, 0.8)
+        if isinstance(plain, StandingKick) and plain.direction:
+            around += random.choice((-1, 1)) * plain.direction
         place = -cmath.rect(random.uniform(1.3, 3.5), direction + around)
         world.reset((place.real, place.imag, direction + around + random.normal(0, 0.4)))
         world.put_ball((0.0, 0.0))

@@ -26,13 +26,9 @@ def _get_ups() -> GetUps:
     # With its arms spread, a robot seldom stays on its side.
     flat = dict(zip(_LIMBS, (0.0, 0.0, 0.0, 0.0, 0.0, 0.02, 0.0, 0.0, 0.0), strict=True)) | _LIMP
     twisted = {"lle1": -0.5, "rle1": 0.9, "rle2": -0.2, "te1": 0.5, "lae1": -0.6, "rae1": 1.0}
-    level = {"lle1": 0.0, "rle1": 0.0, "rle2": -0.05, "te1": 0.0, "lae1": 0.0, "rae1": 0.0}
     return GetUps(
         brace=Motion(frames=(Keyframe(seconds=0.3, angles=flat),), symmetric=True),
-        side=Motion(
-            frames=(Keyframe(seconds=0.3, angles=twisted), Keyframe(seconds=0.3, angles=level)),
-            other_gain=3.0,
-        ),
+        side=Motion(frames=(Keyframe(seconds=0.26, angles=twisted),), other_gain=3.0),
         front=_symmetric(
             (0.3, 0.3, -1.3, 0.0, -2.2, -0.3, 0.1, 0.0, 0.5, -0.8),
             (0.5, -1.3, -1.4, 0.0, -0.8, -1.7, 0.2, 0.1, 2.2, -0.8),
