@@ -19,7 +19,9 @@ def stage(profile: Profile) -> None:
     # Not among the stage's outputs, which DVC deletes; and apart for experiments that run at once.
     owner = os.environ.get("DVC_EXP_NAME", "workspace")
     checkpoints = store_folder() / "checkpoints" / owner / f"{profile.name}-walk"
-    with workers(scheduler=os.environ.get("PITCHFIT_SCHEDULER")) as pool:
+    # Starting more processes would take longer than the default round does.
+    brief = sum(each.search.generations for each in settings.rounds.values()) < 5
+    with workers(1 if brief else None, os.environ.get("PITCHFIT_SCHEDULER")) as pool:
         tune_walk(
             load_start(start),
             {start.name: files.sha256(start)},
