@@ -60,7 +60,8 @@ def walk_episode(body: Body, config: WalkConfig, episode: Episode) -> Trace:
     """Beam to the episode's start, and follow its commands to its end or to a fall."""
     walker = Walker(config)
     beam(body, *episode.start)
-    poses, started = [], 0.0
+    poses: list[np.ndarray] = []
+    started = 0.0
     for index in range(round(episode.seconds / config.cycle)):
         senses = body.sense()
         body.act(walker.step(senses, episode.velocity_at(index, config.cycle)))

@@ -7,17 +7,18 @@ from pathlib import Path
 from pitchfit import files
 from pitchfit.agent.config import AgentConfig
 from pitchfit.ball.results import BallReport
+from pitchfit.documents import Document
 from pitchfit.gait.identification import GaitReport
 
+_KINDS: dict[str, type[Document]] = {"agent": AgentConfig, "ball": BallReport, "gait": GaitReport}
 _DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
 
 
 def schemas() -> dict[str, str]:
     """By file name."""
-    kinds = {"agent": AgentConfig, "ball": BallReport, "gait": GaitReport}
     return {
         f"{kind}.schema.json": json.dumps(_DIALECT | document.model_json_schema(), indent=2) + "\n"
-        for kind, document in kinds.items()
+        for kind, document in _KINDS.items()
     }
 
 

@@ -77,7 +77,8 @@ def agent(
     if (possible := gait.limits.clamp(wanted)) != wanted:
         warn(f"{walk} is more than this gait can do; walking at {_text(possible)}")
 
-    traces, poses, started = [], [], 0.0
+    poses: list[np.ndarray] = []
+    traces, started = [], 0.0
     try:
         with walking.join(gait, host, port, team, unum) as body:
             err.print(f"{gait.robot.name} number {unum} of {team} has joined {host}:{port}")
