@@ -52,6 +52,17 @@ def evolve_nearby(
     )
 
 
+def evolve_all(objective: Objective, point: Array, random: np.random.Generator) -> Array:
+    """Differential evolution of all the values on the mean miss, if that clearly gains."""
+
+    def loss(points: Array) -> Array:
+        return np.asarray(objective.distances(points).mean(axis=(1, 2)))
+
+    best = _minimum(loss, point, strategy="randtobest1bin", popsize=6, maxiter=40, rng=random)
+    before, after = loss(np.array([point, best]))
+    return best if after < 0.9 * before else point
+
+
 def scan(objective: Objective, point: Array) -> Array:
     """Move each rugged value in turn to the best place on a line through `point`."""
     for index in np.flatnonzero([parameter.rugged for parameter in objective.space.free]):

@@ -7,8 +7,8 @@ import numpy as np
 from pitchfit.ball.cases import Cases, cases_of
 from pitchfit.ball.config import BallConfig
 from pitchfit.ball.episode import Episode
-from pitchfit.ball.evolution import evolve, evolve_nearby, scan
-from pitchfit.ball.groundwork import Groundwork
+from pitchfit.ball.evolution import evolve, evolve_all, evolve_nearby, scan
+from pitchfit.ball.groundwork import Groundwork, leaves_the_ground
 from pitchfit.ball.least_squares import least_squares
 from pitchfit.ball.models import MODELS
 from pitchfit.ball.models.base import Model
@@ -27,6 +27,17 @@ def fit_model(
     cases = short_cases(episodes, known, airborne=26, grounded=10)
     rough = _search(Space.of(model, known.ranges), cases, known, seed)
     return refine(polish(rough, episodes, known, seed), episodes, known).config
+
+
+def compensate(config: BallConfig, episodes: Sequence[Episode], known: Groundwork) -> BallConfig:
+    """A model without spin predicts far ahead best with values far from the physical ones."""
+    model = MODELS[config.model]
+    if model.spins or not any(leaves_the_ground(episode) for episode in episodes):
+        return config
+    space = Space.of(model, known.ranges).with_choices_of(config.values)
+    cases = cases_of(episodes, known.framing, (1.0, np.inf), starts=2).at_most(120)
+    objective, random = Objective(config, space, cases), np.random.default_rng(0)
+    return config_at(space, evolve_all(objective, space.point(config.values), random), known)
 
 
 def polish(

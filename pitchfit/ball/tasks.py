@@ -10,7 +10,7 @@ from pitchfit.ball.models import LADDER
 from pitchfit.ball.results import FittedModel
 from pitchfit.ball.scarce import search_scarce
 from pitchfit.ball.scoring import predictions
-from pitchfit.ball.search import best_of, fit_model, polish, refine
+from pitchfit.ball.search import best_of, compensate, fit_model, polish, refine
 from pitchfit.ball.state import Array
 from pitchfit.ball.uncertainty import describe
 
@@ -27,7 +27,7 @@ def finish(
     starts: Sequence[BallConfig], episodes: Sequence[Episode], known: Groundwork, thorough: bool
 ) -> FittedModel:
     """Refit on all the episodes, from the best of the folds' models."""
-    start = best_of(starts, episodes, known)
+    start = compensate(best_of(starts, episodes, known), episodes, known)
     if thorough:
         start = best_of([start, polish(start, episodes, known, seed=0)], episodes, known)
         start = search_scarce(start, episodes, known, slabs=8)
