@@ -28,7 +28,7 @@ from pitchfit.tuning.walk.rounds import Round, TuneSettings
 from pitchfit.tuning.walk.tasks import Task
 from pitchfit.tuning.workers import in_process
 
-SEEDS, GENERATIONS, POPULATION, FRESH_RAMPS = range(1, 6), 25, 10, 6
+SEEDS, GENERATIONS, POPULATION, FRESH_RAMPS = range(1, 6), 12, 10, 5
 RAMP, LIMITS = Task(kind="ramp", seconds=4.5), Limits(forward=1.4)
 START = {"acceleration": 1.0, "heel_strike": 0.1, "toe_off": 0.2}
 FIXED = {

@@ -22,13 +22,12 @@ APPROACH_SECONDS, WATCHED_SECONDS = 8.0, 0.9
 GLIDE_SECONDS = 1.2
 """To save time, tuning takes it that the ball then has this many seconds' travel left in it."""
 FAR_ENOUGH = 8.5
-UNUSED = ("stiffness", "damping", "power_curve")
-"""The joints have no gains, and a NAO's kick has one power."""
-PATH = (
-    *("wind_back", "wind_speed", "contact_time", "contact_up", "contact_pitch"),
-    *("toe_speed", "toe_rise", "follow_ahead", "follow_up", "foot_slant"),
+TUNED = (
+    *("lead", "com_lift", "wind_time", "wind_up", "wind_pitch", "contact_ahead", "follow_time"),
+    *("foot_aside", "foot_yaw", "follow_tilt", "foresight", "stride.crouch", "kick.lean"),
+    *("kick.stride_share", "kick.trust_vx", "release_time", "recovery_period", "recovery.trust_vx"),
 )
-"""A whip leaves the ankle's path at the wind-up, so these do nothing that the others do not."""
+"""What shapes a whip. Searching all the parameters gained nothing against the server's noise."""
 WHIP = {f"whip.{joint}": (-9.0, 9.0) for joint in range(1, 7)}
 """Wider than any joint's limit, so that the search can settle on full speed."""
 
@@ -50,8 +49,10 @@ class NaoKickObjective:
 
     def problem(self) -> Problem:
         tuned = self.skills.kicks[self.name]
-        start, fixed = tuned.at(1.0), UNUSED + (PATH if tuned.whip else ())
-        bounds = {n: (x.low, x.high) for n, x in KICK_PARAMETERS.items() if n not in fixed}
+        start = tuned.at(1.0)
+        bounds = {
+            n: (x.low, x.high) for n, x in KICK_PARAMETERS.items() if n in TUNED or not tuned.whip
+        }
         if tuned.whip:
             start, bounds = start | dict(zip(WHIP, tuned.whip, strict=True)), bounds | WHIP
         identity = self.walk.model_dump_json() + self.skills.model_dump_json()

@@ -8,21 +8,24 @@ from pitchfit.gait.skills.recovery import GetUps
 _LIMBS = ("lae1", "lae2", "lle1", "lle2", "lle3", "lle4", "lle5", "lle6")
 # Its steps are quick and its joints are slow, so there is time for little wind-up.
 _KICK = {
-    "lead": 0.58,
-    "kick_period": 2.3,
-    "com_lift": 0.045,
-    "wind_time": 0.5,
+    "lead": 0.702,
+    "kick_period": 2.08,
+    "com_lift": 0.033,
+    "wind_time": 0.495,
     "wind_back": 0.15,
-    "wind_up": 0.11,
-    "wind_pitch": 0.35,
+    "wind_up": 0.102,
+    "wind_pitch": 0.593,
     "contact_time": 0.3,
-    "contact_ahead": 0.08,
+    "contact_ahead": 0.004,
     "contact_up": 0.07,
     "follow_time": 0.5,
-    "release_time": 0.9,
-    "stride.crouch": -0.1,
+    "release_time": 0.684,
+    "stride.crouch": -0.082,
+    "kick.stride_share": 0.085,
+    "kick.lean": -0.01,
+    "follow_tilt": 0.716,
 }
-_WHIP = (-6.0, 0.0, 7.0, 7.0, -3.0, 0.0)
+_WHIP = (-6.6, 0.0, 7.0, 7.0, -6.4, 0.0)
 
 
 def _symmetric(*rows: tuple[float, ...]) -> Motion:
@@ -38,11 +41,12 @@ def _get_ups() -> GetUps:
     flat |= {"lae1": -1.57, "lae2": 0.3, "lle2": 0.05}
     twisted = {"lle3": 0.8, "rle3": -0.4, "lae1": -0.8, "rae1": -2.0}
     level = {"lle3": 0.0, "rle3": 0.0, "lae1": -1.57, "rae1": -1.57}
-    # From a wide squat with the hands on the ground, to a narrow one.
+    # From a wide squat to a narrow one. The arms stay between the knees: the referee would freeze
+    # an arm and a shank that overlapped.
+    squat = (-1.34, -0.26, 1.17, -2.26, 0.2, 0.0)
     rise = (
-        (0.35, -0.5, 0.1, -1.4, -0.3, 0.7, -2.2, 0.7, 0.0),
-        (0.4, -0.5, 0.2, -0.7, 0.0, 0.9, -2.2, 0.9, 0.0),
-        (0.4, -1.0, 0.3, -0.1, 0.05, 1.1, -2.0, 1.05, 0.0),
+        (0.5, -0.7, 0.27, -0.71, -0.05, 1.08, -2.21, 1.04, 0.0),
+        (0.44, -1.17, 0.35, -0.1, 0.15, 1.1, -2.05, 1.12, 0.0),
     )
     return GetUps(
         brace=Motion(frames=(Keyframe(seconds=0.3, angles=flat),), symmetric=True),
@@ -50,16 +54,17 @@ def _get_ups() -> GetUps:
             frames=(Keyframe(seconds=0.2, angles=twisted), Keyframe(seconds=0.2, angles=level))
         ),
         front=_symmetric(
-            (0.35, 0.0, 0.1, 0.0, 0.05, 1.2, -2.2, 1.3, 0.0),
-            (0.3, -0.4, 0.1, -1.4, -0.3, 1.2, -2.2, 1.1, 0.0),
+            (0.33, 0.17, 0.29, -0.03, 0.14, 1.24, -2.15, 1.19, 0.0),
+            (0.28, -0.4, 0.03, -1.41, -0.36, 1.2, -2.26, 0.98, 0.0),
+            (0.45, -0.2, 0.0, *squat),
             *rise,
         ),
         back=_symmetric(
-            (0.3, 1.5, 0.3, 0.0, 0.05, 1.7, 0.0, 0.0, 0.0),
-            (0.2, -2.09, 0.3, 0.0, 0.05, 0.6, 0.0, 0.0, 0.0),
-            (0.3, -2.09, 0.3, -0.3, 0.1, 1.7, 0.0, 0.0, 0.0),
-            (0.3, 0.0, 0.3, -1.57, 0.3, 1.7, -0.4, -0.5, 0.0),
-            (0.4, 0.0, 0.3, -1.57, -0.3, 1.5, -2.2, 0.2, 0.0),
+            (0.25, -2.09, 0.3, 0.0, 0.05, 0.5, 0.0, 0.0, 0.0),
+            (0.45, -2.09, 0.3, -0.3, 0.1, 1.7, 0.0, 0.0, 0.0),
+            (0.3, 0.0, 0.0, -1.57, -0.4, 1.7, -0.4, -0.7, 0.0),
+            (0.4, 0.0, 0.0, -1.57, -0.4, 1.7, -1.9, -0.2, 0.0),
+            (0.45, 0.0, 0.0, *squat),
             *rise,
         ),
     )

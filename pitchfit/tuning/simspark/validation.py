@@ -29,7 +29,7 @@ SPRINT = Task(kind="sprint", seconds=REACH_SECONDS + HOLD_SECONDS, stop_seconds=
 COMMANDS = Task(kind="commands", seconds=24, stand_share=0.1)
 JUDGED_SECONDS = 0.8
 """The end of each command, over which its velocity is measured."""
-AXES = ("forward", "sideways", "turn")
+AXES = {"velocity": [0, 1], "forward": [0], "sideways": [1], "turn": [2]}
 
 
 class Runs(Record):
@@ -65,10 +65,8 @@ class NaoReport(Document):
         asked = np.reshape([x for run in self.command_runs for x in run.asked], (-1, 3))
         achieved = np.reshape([x for run in self.command_runs for x in run.achieved], (-1, 3))
         errors = {
-            f"nao_{name}_error": float(miss / size) if size else None
-            for name, miss, size in zip(
-                AXES, abs(achieved - asked).sum(axis=0), abs(asked).sum(axis=0), strict=True
-            )
+            f"nao_{name}_error": _error(asked[:, axes], achieved[:, axes])
+            for name, axes in AXES.items()
         }
         rises = [each.seconds for each in self.get_ups if each.seconds is not None]
         goals = [each.seconds + SETTLE_TIME for each in self.solos if each.seconds is not None]
@@ -84,6 +82,12 @@ class NaoReport(Document):
             "nao_solo_goals": _mean([each.seconds is not None for each in self.solos]),
             "nao_solo_seconds": _mean(goals),
         }
+
+
+def _error(asked: np.ndarray, achieved: np.ndarray) -> float | None:
+    """The mean length of the error, as a share of the mean length of the command."""
+    miss, size = (np.linalg.norm(each, axis=1).sum() for each in (achieved - asked, asked))
+    return float(miss / size) if size else None
 
 
 def _mean(values: Sequence[float]) -> float | None:
@@ -147,8 +151,14 @@ def long_kick(kit: Kit, seed: int) -> KickTrial:
 def get_up(kit: Kit, seed: int) -> GetUpTrial:
     random = np.random.default_rng(seed)
     pose = pose_at(complex(*random.uniform(-5, 5, 2)), random.uniform(-math.pi, math.pi))
-    trip = Trip.drawn(kit.walk, random)
-    return _on_ground(kit, lambda on: trials.get_up_trial(on, kit, pose, trip))
+
+    def trip_up(ground: SimsparkGround) -> GetUpTrial:
+        return trials.get_up_trial(ground, kit, pose, Trip.drawn(kit.walk, random))
+
+    # A stumble that it walks away from without getting up was no fall.
+    while not (trial := _on_ground(kit, trip_up)).lay_on and trial.seconds is not None:
+        pass
+    return trial
 
 
 def solo(kit: Kit, seed: int) -> RunTrial:
