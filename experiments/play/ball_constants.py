@@ -35,4 +35,4 @@ def ball_constants(kit: Kit, say: Say, matches: int, seconds: int, seed: int) ->
 
 
 if __name__ == "__main__":
-    main("ball-constants", ball_constants, matches=6, seconds=90, seed=1)
+    main("ball-constants", ball_constants, matches=4, seconds=90, seed=1)

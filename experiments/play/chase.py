@@ -14,4 +14,4 @@ def chase(kit: Kit, say: Say, balls: int, seed: int) -> Result:
 
 
 if __name__ == "__main__":
-    main("chase", chase, balls=30, seed=1)
+    main("chase", chase, balls=20, seed=1)

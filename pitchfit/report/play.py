@@ -142,7 +142,7 @@ def chase_section(report: ChaseReport) -> Section:
 
 
 def paper_figures(report: ChaseReport) -> Picture:
-    figure = new_figure(3.2)
+    figure = new_figure(4.0)
     panels = figure.subplots(1, len(report.paper), sharex=True, sharey=True)
     for axes, (way, run) in zip(panels, report.paper.items(), strict=True):
         axes.plot(*np.transpose(run.ball), ".-", color=ACTUAL, label="ball")

@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 
-from pitchfit.agent.soccer.aiming import Aim, best_pass, best_shot
+from pitchfit.agent.soccer.aiming import Aim, best_pass, best_shot, usable
 from pitchfit.agent.soccer.config import Behaviour, PlayConfig
 from pitchfit.agent.soccer.world import World, flat
 from pitchfit.ball.config import BallConfig
@@ -26,6 +26,10 @@ class Attack:
         )
         self._size = walk.robot.standing_height
         self._speed = play.tactics.chase_speed * walk.limits.forward
+        kicks = play.skills.all_kicks
+        self._shortest = min(
+            usable(play.skills), key=lambda name: kicks[name].launches[-1].speed, default=""
+        )
         self._plan: tuple[Behaviour, complex, Aim, bool] | None = None
         self._shot: Shot | None = None
 
@@ -92,8 +96,12 @@ class Attack:
                 if min(efforts) < self._tactics.side_kick_seconds:
                     return side_kick
         off = wrapped(cmath.phase(flat(shot.ball) - world.place) - shot.direction)
-        direction = shot.direction + within(off, -leeway, leeway)
-        return Shot(shot.kick, shot.ball, direction, shot.power, ready=shot.ready)
+        off, name = within(off, -leeway, leeway), shot.kick
+        # Far off its aim, a long kick would give the ball away.
+        power, short = shot.power, self._shortest
+        if abs(off) > leeway / 3 and name != short:
+            name, power = short, self._skills.all_kicks[short].launches[-1].power
+        return Shot(name, shot.ball, shot.direction + off, power, ready=shot.ready)
 
     def _aim(self, world: World, origin: complex, behaviour: Behaviour) -> tuple[Aim, bool]:
         """And whether that is a shot at goal. It is kept while the ball stays where it was."""

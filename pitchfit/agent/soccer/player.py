@@ -25,6 +25,7 @@ from pitchfit.gait.skills.steering import wrapped
 JUMP = 0.3
 """A torso that moves this many standing heights in a cycle has been put there."""
 BEAM_CYCLES = 3
+STOPPED: tuple[Mode, ...] = ("line_up", "game_over")
 OPEN_PLAY: tuple[Mode, ...] = ("play_on", "our_kick_off", "our_free_kick", "our_goal_kick")
 
 
@@ -105,7 +106,7 @@ class Player:
 
     def play(self, world: World) -> Intent:
         tactics, ball = self._tactics, world.ball
-        if world.mode in ("line_up", "game_over"):
+        if world.mode in STOPPED:
             return STAND
         if ball is None:
             toward = wrapped(cmath.phase(flat(self.model.sighting) - world.place) - world.heading)
@@ -158,7 +159,8 @@ class Player:
             for unum, place in world.teammates.items()
             if unum not in calls and ball is not None
         }
-        self._claim.call(bid, calls, unheard)
+        # Bids are called while lining up, so that the first to speak after it claims nothing amiss.
+        self._claim.call(math.inf if world.mode in STOPPED else bid, calls, unheard)
         sees = time - self.model.seen_at < self._tactics.think_seconds
         seen = flat(self.model.sighting) if sees else None
         return radio.Call(self.unum, self._claim.attacking, bid, world.place, seen).encode(
@@ -167,11 +169,10 @@ class Player:
 
     def _bid(self, world: World) -> float:
         tactics, ball = self._tactics, world.ball
-        if (
-            ball is None
-            or self._took_restart_at is not None
-            or world.mode in ("line_up", "game_over")
-        ):
+        if world.mode in STOPPED:
+            own = tactics.behaviour(tactics.role_of(self.unum), (0.0, 0.0))
+            return abs(world.place) + LAST_RESORT * (not own.may_attack)
+        if ball is None or self._took_restart_at is not None:
             return math.inf
         if self.mover.is_kicking:
             return 0.0

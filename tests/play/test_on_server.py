@@ -1,0 +1,81 @@
+"""The commands and the player, on the real server."""
+
+import json
+import shutil
+
+import pytest
+
+from pitchfit.agent.config import AgentConfig
+from pitchfit.logs import read_log
+from pitchfit.servers.process import free_ports
+from pitchfit.servers.rcsssmj.launch import local_server
+from pitchfit.tuning.play.grounds import server_ground
+from pitchfit.tuning.play.match import MatchResult
+from pitchfit.tuning.play.trials import solo_trial
+
+
+def test_alone_it_scores(kit):
+    with server_ground(kit) as ground:
+        assert solo_trial(ground, kit, (39.0, 4.0, 0.0), 43 + 3j, 30).seconds
+
+
+def test_a_match_is_played_from_both_sides_and_leaves_a_log_and_a_picture(cli, config, tmp_path):
+    done = cli("match", config, "--numbers", "7", "--seconds", 11, "--out", tmp_path)
+    assert done.code == 0, done.err
+    assert "Left 0, Right 0" in done.out
+    assert (tmp_path / "match.png").read_bytes().startswith(b"\x89PNG")
+    result, log = MatchResult.load(tmp_path / "match.json"), read_log(tmp_path / "match.log.gz")
+    assert result.sides[0].players[0].kicks >= 1
+    assert log.ball.x.max() > 3
+    lined_up = log.robots[log.robots.t >= result.kick_off].groupby("team").x.first()
+    assert lined_up["Left"] == pytest.approx(-lined_up["Right"], abs=0.1)
+    assert lined_up["Left"] < -3
+    waiting = log.ball[log.ball.play_mode.str.startswith("KickOff")].t.max()
+    right = log.robots[
+        (log.robots.team == "Right") & log.robots.t.between(result.kick_off, waiting)
+    ]
+    assert 5.5 < right.x.min() <= right.x.max() < 15
+
+
+def test_a_team_joins_and_takes_its_roles(cli, config):
+    with local_server(realtime=True, options=["--sync"]) as server:
+        done = cli("team", config, "--port", server.agent_port, "--players", 3, "--seconds", 1)
+    assert done.code == 0, done.err
+    assert [line.partition(";")[0] for line in done.out.splitlines()] == [
+        "1: goalkeeper",
+        "2: defender",
+        "7: forward",
+        "score: 0-0",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["team", "--numbers", "1,1"], "different numbers from 1 to 11"),
+        (["team", "--numbers", "1", "--players", 2], "not both"),
+        (["team", "--team", "a b"], "the team's name"),
+        (["team", "--seconds", "nan"], "--seconds is nan"),
+        (["match", "--field", "moon"], "fifa or fifa7vs7"),
+    ],
+)
+def test_a_bad_option_is_named(cli, config, arguments, words):
+    done = cli(arguments[0], config, *arguments[1:])
+    assert done.code == 1
+    assert words in done.err
+
+
+def test_without_a_server_the_port_is_named(cli, config):
+    (port,) = free_ports(1)
+    done = cli("team", config, "--port", port)
+    assert done.code == 1
+    assert str(port) in done.err
+
+
+def test_a_config_that_cannot_play_is_refused(cli, kit, config, tmp_path):
+    AgentConfig(profile="rcsssmj-t1", walk=kit.walk).save(walker := tmp_path / "walker.json")
+    assert "it has no ball or play" in cli("match", walker, "--out", tmp_path).err
+    content = json.loads(shutil.copy(config, tmp_path / "odd.json").read_text())
+    content["play"]["skills"]["head"]["yaw"] = "neck"
+    (tmp_path / "odd.json").write_text(json.dumps(content))
+    assert "they differ in neck" in cli("match", tmp_path / "odd.json", "--out", tmp_path).err

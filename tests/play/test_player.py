@@ -1,0 +1,96 @@
+"""A whole player, from its own sight, on the server's physics in this process."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from pitchfit.agent.soccer.player import Player
+from pitchfit.agent.soccer.world import flat
+from pitchfit.tuning.play.chasing import mean_interval, velocity_to
+from pitchfit.tuning.play.grounds import LocalGround
+from pitchfit.tuning.play.match import Appearance, Side
+from pitchfit.tuning.play.trials import GetUpTrial, KickTrial, chase_trial
+from pitchfit.tuning.play.validation import PlayReport, PlayValidation, validate
+
+
+@pytest.fixture
+def ground(kit):
+    return LocalGround(kit)
+
+
+def play(ground, player, seconds):
+    return [flat(player.run_cycle(ground).senses) for _ in range(round(seconds / 0.02))]
+
+
+def test_it_finds_a_ball_behind_it_and_kicks_it_up_the_field(kit, ground):
+    ground.place((-13.0, 0.0, math.pi), -10 + 0j)
+    player = Player(kit, 7)
+    play(ground, player, 10)
+    assert (player.role, player.mover.kicks, player.mover.falls) == ("attacker", 1, 0)
+    assert ground.ball()[1].real > 0
+
+
+def test_it_leaves_the_opponents_free_kick_alone(kit, ground):
+    ground.place((-12.0, 0.0, 0.0), 0j)
+    ground.mode = "their_free_kick"
+    path = play(ground, Player(kit, 7), 6)
+    assert min(map(abs, path)) > 9.15
+    assert abs(ground.ball()[1]) < 0.01
+
+
+def test_heading_for_the_predicted_point_is_the_straighter_way(kit, ground):
+    velocity, pose = velocity_to(kit, -3 - 4j, 0j), (-3.0, 0.0, -math.pi / 2)
+    current, terminal = (
+        chase_trial(ground, kit, chase, pose, -3 - 4j, velocity)
+        for chase in ("current", "terminal")
+    )
+    assert max(abs(y) for _, y in terminal.robot) < max(abs(y) for _, y in current.robot) / 1.5
+    assert terminal.seconds
+
+
+def test_passes_stop_near_their_targets(kit, ground):
+    settings = PlayValidation(long_kicks=0, passes=(4, 10), timed_kicks=0, get_ups=0, solos=0)
+    report = validate(ground, kit, settings)
+    assert report.metrics["play_pass_miss"] < 1.5
+    assert report.metrics["play_long_kick"] is None
+
+
+def test_failures_count_against_the_figures():
+    kick = {"kick": "long", "foot": "", "origin": (0, 0), "target": (20, 0)}
+    report = PlayReport(
+        long_kicks=[
+            KickTrial(**kick, rest=(0, 20), seconds=3, fell=False),
+            KickTrial(**kick, rest=(0, 0), seconds=None, fell=True),
+        ],
+        get_ups=[GetUpTrial(lay_on="back", seconds=seconds) for seconds in (3, 4, 5.5, None)],
+    )
+    assert report.metrics["play_long_kick"] == 10
+    assert report.metrics["play_long_kick_falls"] == report.metrics["play_up_in_time"] == 0.5
+
+
+def test_an_interval_is_students():
+    interval = mean_interval(np.array([1.0, 2.0, 3.0]))
+    assert (interval.low, interval.high) == pytest.approx((-0.484, 4.484), abs=1e-3)
+    assert mean_interval(np.ones(1)).value is None
+
+
+def test_time_with_two_attackers_is_counted():
+    roles = {7: [(0, "attacker"), (5, "forward"), (9, "attacker")], 8: [(4.5, "attacker")]}
+    players = [Appearance(unum=n, kicks=0, falls=0, roles=each) for n, each in roles.items()]
+    assert Side(name="A", goals=0, players=players).contested_seconds(10) == 1.5
+
+
+def test_the_goalkeeper_does_not_claim_the_attack_at_the_kick_off(kit, ground):
+    keeper, forward = Player(kit, 1), Player(kit, 7)
+    ground.place((-50.0, 0.0, 0.0), 0j)
+    for cycle in range(80):
+        ground.mode = "line_up" if cycle < 40 else "our_kick_off"
+        percept = ground.perceive()
+        if cycle < 40:
+            senses = percept.senses + np.eye(len(percept.senses))[0] * 40
+            said = forward.step(replace(percept, senses=senses))[1]
+        ground.answer(*keeper.step(replace(percept, heard=[said] * (cycle < 40))))
+        assert keeper.role == "goalkeeper"
+    assert keeper.model.ball_at(percept.time)

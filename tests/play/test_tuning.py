@@ -1,0 +1,82 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+
+from pitchfit.agent.soccer.config import PlayFile
+from pitchfit.gait.skills.config import Launch, SkillsFile
+from pitchfit.pipeline import calibrate_kicks, tune_skills, validate_play
+from pitchfit.pipeline.stage import Profile
+from pitchfit.pipeline.tracking import tracking_uri
+from pitchfit.tuning.play.calibration import fit_launches
+from pitchfit.tuning.play.rounds import objective_of
+from pitchfit.tuning.play.sketches import untuned
+
+PARAMS = """
+tune_skills:
+  rounds:
+    %s: {skill: %s, search: {generations: 1, population: 4, seeds: 1, confirm_seeds: 2}}
+calibrate_kicks: {approaches: 4, powers: 3}
+validate_play: {long_kicks: 0, passes: [], timed_kicks: 0, get_ups: 1, solos: 0}
+"""
+
+
+@pytest.fixture
+def project(sources, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    profile = Profile("t1")
+    profile.models.mkdir(parents=True)
+    for name, source in {"ball": "ball", "walk": "walk", "tuned_walk": "walk"}.items():
+        shutil.copy(sources[source], profile.models / f"{name}.json")
+    shutil.copy(sources["skills"], profile.models / "tuned_skills.json")
+    return profile
+
+
+def test_the_map_to_launches_is_recovered_despite_mis_kicks():
+    random = np.random.default_rng(0)
+    launches = [
+        Launch(power=power, speed=2 + 4 * power**2 + random.normal(0, 0.05), angle=0.1)
+        for power in np.linspace(0, 1, 60)
+    ]
+    launches[20], launches[45] = Launch(power=0.33, speed=0.1), Launch(power=0.76, speed=0.2)
+    fitted = fit_launches(launches)
+    assert len(fitted) >= 8
+    assert all(abs(each.speed - 2 - 4 * each.power**2) < 0.06 for each in fitted)
+    assert all(each.angle == pytest.approx(0.1) for each in fitted)
+
+
+@pytest.mark.parametrize("skill", ["get_up_front", "get_up_back", "long", "pass", "side", "front"])
+def test_each_objective_prefers_the_tuned_skill_to_its_sketch(kit, skill):
+    tuned, rough = (
+        objective_of(skill, kit.walk, skills, kit.ball).problem()
+        for skills in (kit.play.skills, untuned("T1"))
+    )
+    better, worse = (sum(p.objective(p.start, s)["cost"] for s in (1, 2)) for p in (tuned, rough))
+    assert better < worse
+
+
+def test_the_stages_lead_from_tuned_skills_to_judged_play(project, tmp_path):
+    from mlflow import MlflowClient
+
+    (tmp_path / "params.yaml").write_text(PARAMS % ("again", "long"))
+    for module in (tune_skills, calibrate_kicks, validate_play):
+        module.stage(project)
+    assert SkillsFile.load(project.models / "refined_skills.json").rounds[-1].name == "again"
+    kick = PlayFile.load(project.models / "play.json").play.skills.kicks["long"]
+    assert kick.spread.kicks == 4
+    assert kick.spread.distance > 20
+    metrics = json.loads((project.reports / "play.metrics.json").read_text())
+    assert 2 < metrics["play_get_up_seconds"] < 10
+    client = MlflowClient(tracking_uri())
+    (run,) = client.search_runs([client.get_experiment_by_name("t1").experiment_id])
+    assert run.data.metrics["again.confirmed.distance"] > 20
+
+
+def test_tuning_an_unknown_skill_suggests_a_known_one(cli, project, tmp_path):
+    (tmp_path / "params.yaml").write_text(PARAMS % ("again", "lnog"))
+    done = cli("tune-skills", "t1", "--workers", 1)
+    assert done.code == 1
+    assert "no skill 'lnog'" in done.err
+    assert "long" in done.err
+    assert not (tmp_path / "tuned_skills.json").exists()
