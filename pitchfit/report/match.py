@@ -38,8 +38,9 @@ def match_picture(log: Log, result: MatchResult) -> Picture:
         for unum, rows in robots[robots.team == side.name].groupby("unum"):
             path = rows[["x", "y"]].to_numpy()
             axes.plot(*_cut(path, MOVED / 5).T, color=colour, linewidth=0.9, alpha=0.7)
-            axes.plot(*path[-1], "o", color=colour, markersize=13)
-            axes.text(*path[-1], str(unum), color="white", ha="center", va="center", size=8)
+            x, y = path[-1]
+            axes.plot(x, y, "o", color=colour, markersize=13)
+            axes.text(x, y, str(unum), color="white", ha="center", va="center", size=8)
     path = ball[["x", "y"]].to_numpy()
     axes.plot(*_cut(path, MOVED).T, color=ACTUAL, linewidth=1.5, label="ball")
     scored = ball.play_mode.str.match("Goal_").to_numpy(bool)

@@ -6,6 +6,7 @@ that wants the ball elsewhere has it moved by the difference.
 
 import cmath
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -161,7 +162,11 @@ class KickObjective:
         return Flight(launch, start.direction, distance, fell, min(unrest, 0.6), fouled, seconds)
 
     def _launch(
-        self, states: list[tuple[np.ndarray, ...]], origin: complex, start: Approach, power: float
+        self,
+        states: Sequence[tuple[np.ndarray, ...]],
+        origin: complex,
+        start: Approach,
+        power: float,
     ) -> Launch:
         """The ball's state a cycle after it last gained speed."""
         speeds = [0.0, *(math.hypot(*velocity[:2]) for _, velocity, _ in states)]
