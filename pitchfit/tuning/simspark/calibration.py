@@ -19,9 +19,10 @@ from pitchfit.tuning.simspark.walking import measure
 from pitchfit.tuning.walk.calibration import Point, with_map
 from pitchfit.tuning.walk.tasks import along, held_in_turn
 
-HOLD_SECONDS, ROLL_SECONDS = 3.0, 6.0
-KICKS = 24
-SHARES = (0.25, 0.6, 1.0)
+HOLD_SECONDS, ROLL_SECONDS = 4.0, 6.0
+KICKS = 16
+ATTEMPTS = 3
+FORWARD_SHARES, SHARES = (0.2, 0.45, 0.6, 0.8, 1.0), (0.4, 1.0)
 """Of each limit."""
 LAUNCH_FRAMES = 3
 """The foot has left the ball this many cycles after it first moved it."""
@@ -40,14 +41,19 @@ def calibrate_walk(config: WalkConfig) -> WalkConfig:
     """`config`, with the map from commanded to achieved velocity."""
     config = config.model_copy(update={"velocity_map": VelocityMap()})
     limits, points = config.limits, []
-    tops = [(0, limits.forward), (0, -limits.backward)]
+    tops = [(0, -limits.backward)]
     tops += [
         (axis, s * top) for axis, top in ((1, limits.sideways), (2, limits.turn)) for s in (1, -1)
     ]
-    for axis, top in tops:
-        velocities = [along(axis, share * top) for share in SHARES]
+    # Each forward speed has its own run, so that one fall cannot hide the faster ones.
+    runs = [(0, [share * limits.forward]) for share in FORWARD_SHARES]
+    runs += [(axis, [share * top for share in SHARES]) for axis, top in tops]
+    for axis, values in runs:
+        velocities = [along(axis, round(value, 4)) for value in values]
         episode, stretches = held_in_turn(config, velocities, HOLD_SECONDS, settle_seconds=1.0)
-        trace = measure(config, episode)
+        for _ in range(ATTEMPTS):
+            if not (trace := measure(config, episode)).fell:
+                break
         points += [
             Point(axis, x.velocity[axis], round(trace.mean_velocity(x.start, x.end)[axis], 3))
             for x in stretches

@@ -1,4 +1,4 @@
-"""Rough skills for the NAO, from which the search starts."""
+"""The skills from which tuning starts, found for type 0 by trials on the server."""
 
 from pitchfit.agent.simspark.nao import CAMERA, MIRRORED, NECK, nao
 from pitchfit.gait.skills.config import Head, Skills, Steering, WalkKick
@@ -19,11 +19,16 @@ _KICK = {
     "contact_ahead": 0.004,
     "contact_up": 0.07,
     "follow_time": 0.5,
-    "release_time": 0.684,
+    "release_time": 0.504,
     "stride.crouch": -0.082,
     "kick.stride_share": 0.085,
-    "kick.lean": -0.01,
+    "kick.lean": -0.094,
     "follow_tilt": 0.716,
+    "recovery_period": 1.432,
+    "recovery.trust_vx": 0.353,
+    "recovery.half_width": 0.019,
+    "recovery.stride_share": -0.393,
+    "kick.trust_vx": 0.022,
 }
 _WHIP = (-6.6, 0.0, 7.0, 7.0, -6.4, 0.0)
 
@@ -43,7 +48,7 @@ def _get_ups() -> GetUps:
     level = {"lle3": 0.0, "rle3": 0.0, "lae1": -1.57, "rae1": -1.57}
     # From a wide squat to a narrow one. The arms stay between the knees: the referee would freeze
     # an arm and a shank that overlapped.
-    squat = (-1.34, -0.26, 1.17, -2.26, 0.2, 0.0)
+    squat = (-1.34, -0.26, 1.17, -2.26)
     rise = (
         (0.5, -0.7, 0.27, -0.71, -0.05, 1.08, -2.21, 1.04, 0.0),
         (0.44, -1.17, 0.35, -0.1, 0.15, 1.1, -2.05, 1.12, 0.0),
@@ -55,8 +60,8 @@ def _get_ups() -> GetUps:
         ),
         front=_symmetric(
             (0.33, 0.17, 0.29, -0.03, 0.14, 1.24, -2.15, 1.19, 0.0),
-            (0.28, -0.4, 0.03, -1.41, -0.36, 1.2, -2.26, 0.98, 0.0),
-            (0.45, -0.2, 0.0, *squat),
+            (0.4, -0.4, 0.03, -1.41, -0.36, 1.2, -2.26, 0.85, 0.0),
+            (0.45, -0.2, 0.0, *squat, 0.3, 0.0),
             *rise,
         ),
         back=_symmetric(
@@ -64,7 +69,7 @@ def _get_ups() -> GetUps:
             (0.45, -2.09, 0.3, -0.3, 0.1, 1.7, 0.0, 0.0, 0.0),
             (0.3, 0.0, 0.0, -1.57, -0.4, 1.7, -0.4, -0.7, 0.0),
             (0.4, 0.0, 0.0, -1.57, -0.4, 1.7, -1.9, -0.2, 0.0),
-            (0.45, 0.0, 0.0, *squat),
+            (0.45, 0.0, 0.0, *squat, 0.2, 0.0),
             *rise,
         ),
     )
