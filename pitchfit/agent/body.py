@@ -71,4 +71,6 @@ ADAPTERS: dict[str, Callable[[Connection, Robot, str, int], Body]] = {
     "rcsssmj": RcsssmjBody,
     "simspark": SimsparkBody,
 }
+IMPATIENT = ("simspark",)
+"""In sync mode these hang for good unless an agent speaks within five cycles of connecting."""
 STOCK_PORTS = {"rcsssmj": 60000, "simspark": 3100}

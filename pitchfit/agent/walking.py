@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from pitchfit.agent.body import ADAPTERS, Body
+from pitchfit.agent.body import ADAPTERS, IMPATIENT, Body
 from pitchfit.errors import PitchfitError
 from pitchfit.gait.config import Velocity, WalkConfig
 from pitchfit.gait.controller import ANGLES, GYRO, ORIENTATION
@@ -27,11 +27,14 @@ def join(config: WalkConfig, host: str, port: int, team: str, unum: int) -> Iter
             f"the config is for a {config.robot.name} on {config.server}; "
             f"the agent can join only {', '.join(ADAPTERS)}"
         )
+    upright = np.zeros(ANGLES + len(config.robot.joints))
+    upright[ORIENTATION] = 1
+    if impatient := config.server in IMPATIENT:
+        Walker(config).step(upright, STAND)
     with Connection.open(host, port, SILENCE_SECONDS) as connection:
         # Compiled before joining, because the server drops a player that is silent for 5 s.
-        upright = np.zeros(ANGLES + len(config.robot.joints))
-        upright[ORIENTATION] = 1
-        Walker(config).step(upright, STAND)
+        if not impatient:
+            Walker(config).step(upright, STAND)
         yield ADAPTERS[config.server](connection, config.robot, team, unum)
 
 

@@ -18,6 +18,8 @@ JOINING_CYCLES = 25
 
 class SimsparkBody:
     def __init__(self, connection: Connection, robot: Robot, team: str, unum: int) -> None:
+        # First of all: the server allows five cycles for it.
+        connection.send(protocol.scene_message(body_type(robot.name).number))
         self._connection, self._robot = connection, robot
         self._servos = SpeedServos(robot, CYCLE)
         self._encode = protocol.SpeedEncoder(robot.joint_names)
@@ -35,7 +37,6 @@ class SimsparkBody:
 
     def _join(self, team: str, unum: int) -> str:
         init = protocol.init_message(team, unum)
-        self._connection.send(protocol.scene_message(body_type(self._robot.name).number))
         self._receive()
         reported, names = protocol.effectors(self.message), self._robot.joint_names
         if odd := set(reported) ^ set(names):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from pitchfit.agent.body import IMPATIENT
 from pitchfit.agent.soccer.aiming import best_pass
 from pitchfit.agent.soccer.config import Role
 from pitchfit.agent.soccer.percept import Percept, SoccerBody
@@ -53,8 +54,11 @@ def join(kit: Kit, host: str, port: int, team: str, unum: int) -> Iterator[Socce
             f"the config is for a {kit.walk.robot.name} on {kit.walk.server}; "
             f"the agent can play only on {', '.join(ADAPTERS)}"
         )
-    with Connection.open(host, port, SILENCE_SECONDS) as connection:
+    if impatient := kit.walk.server in IMPATIENT:
         warm_up(kit)
+    with Connection.open(host, port, SILENCE_SECONDS) as connection:
+        if not impatient:
+            warm_up(kit)
         try:
             body = ADAPTERS[kit.walk.server](connection, kit, team, unum)
         except PitchfitError as error:
