@@ -1,5 +1,7 @@
+import json
 import lzma
 import re
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -106,3 +108,16 @@ def foot_errors():
             yield np.linalg.norm(centre - true[:3, 3]), turn.magnitude()
 
     return lambda *arguments: list(errors(*arguments))
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch, models, fitted, walk_log):
+    """A project as the NAO's stage finds it, made the working folder. Gives its models' folder."""
+    folder = tmp_path / "models/simspark-nao"
+    folder.mkdir(parents=True)
+    for name in ("tuned_walk.json", "tuned_skills.json", "measured.json"):
+        shutil.copy(models / name, folder)
+    shutil.copy(fitted("simspark"), folder / "ball.json")
+    (tmp_path / "params.yaml").write_text(json.dumps({"simspark": {"agent_log": str(walk_log)}}))
+    monkeypatch.chdir(tmp_path)
+    return folder

@@ -35,7 +35,7 @@ AXES = {"velocity": [0, 1], "forward": [0], "sideways": [1], "turn": [2]}
 class Runs(Record):
     """How many runs of each kind."""
 
-    sprints: int = Field(2, ge=1)
+    sprints: int = Field(6, ge=1)
     command_runs: int = Field(2, ge=1)
     kicks: int = Field(4, ge=1)
     get_ups: int = Field(4, ge=1)
