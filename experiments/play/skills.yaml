@@ -1,4 +1,4 @@
-# Kicks and get-ups from rough sketches, in about 25 minutes of one core:
+# Kicks and get-ups from rough sketches:
 #   pitchfit tune-skills rcsssmj-t1 --afresh --settings experiments/play/skills.yaml
 # A wide search finds a motion, and a narrow one on more seeds makes it reliable.
 tune_skills:
