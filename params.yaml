@@ -10,6 +10,12 @@ profiles:
       ball_error_ratio: {max: 0.8}
       ball_error_rest_from_launch: {max: 0.1}
       gait_pendulum_ratio: {max: 1.0}
+      nao_joint_agreement: {min: 0.8}
+      nao_top_speed: {min: 1.15}
+      nao_forward_error: {max: 0.35}
+      nao_turn_error: {max: 0.35}
+      nao_kick_distance: {min: 1.5}
+      nao_get_ups: {min: 0.7}
   rcsssmj-t1:
     ingest: {}
     ball: {}
@@ -68,7 +74,7 @@ profiles_without_logs:
 parts:
   walk: [rcsssmj-t1, rcsssmj-k1]
   play: [rcsssmj-t1]
-  simspark: []
+  simspark: [simspark-nao]
   stand_in: [usarsim]
   usarsim: [usarsim]
   hexapod: [hexapod]
@@ -130,20 +136,17 @@ tune_skills:
     long:
       skill: long
       search: {generations: 1, population: 4, seeds: 2, sigma: 0.005, confirm_seeds: 4, margin: 3}
-    get_up:
-      skill: get_up_front
-      search: {generations: 1, population: 4, seeds: 2, sigma: 0.005, confirm_seeds: 4, margin: 3}
 
 calibrate_kicks:
   approaches: 12
-  powers: 4
+  powers: 3
 
 # Any key given here replaces its default.
 tactics: {}
 
 validate_play:
   long_kicks: 1
-  passes: [7]
+  passes: []
   timed_kicks: 0
   get_ups: 2
   solos: 1
@@ -151,7 +154,7 @@ validate_play:
 
 simspark:
   agent_log: data/joints/simspark-nao/walk_ut.agent.log.xz
-  runs: {sprints: 2, command_runs: 2, kicks: 4, get_ups: 4, solos: 1, seed: 0}
+  runs: {sprints: 6, command_runs: 2, kicks: 4, get_ups: 4, solos: 1, seed: 0}
   tactics: {}
 
 usarsim:

@@ -14,6 +14,7 @@ _NUDGE = 0.003
 _IGNORANCE = 0.5
 """The standard deviation, in the unit cube, of a value that the data says nothing of."""
 _FEW_EPISODES, _LEAST_MARGIN_OF_FEW = 4, 0.2
+_LEAST_FREEDOM = 3.0
 _INSEPARABLE = 0.985
 _DIRECTLY_SEEN = ("gravity", "radius", "rest_height")
 """Their ranges come from the logs, so a bound of theirs is no surprise."""
@@ -23,9 +24,13 @@ def describe(objective: Objective) -> tuple[dict[str, Estimate], list[str]]:
     """The free values of the optimum at which `objective` stands, and the warnings."""
     space, values = objective.space, objective.config.values
     point = space.point(values)
-    covariance, episodes = _covariance(objective, point)
+    covariance, moves = _covariance(objective, point)
+    episodes = len(moves)
     errors = np.sqrt(np.diag(covariance))
-    margins = student(episodes - 1) * errors
+    # A value that a few episodes decide has only their degrees of freedom.
+    deciding = (moves**2).sum(axis=0) ** 2 / ((moves**4).sum(axis=0) + 1e-300)
+    freedom = np.minimum(deciding.clip(_LEAST_FREEDOM), episodes - 1)
+    margins = np.array([student(each) for each in freedom]) * errors
     if episodes < _FEW_EPISODES:
         margins = np.maximum(margins, _LEAST_MARGIN_OF_FEW / episodes)
     low, high = (point - margins).clip(0), (point + margins).clip(max=1)
@@ -57,8 +62,11 @@ def describe(objective: Objective) -> tuple[dict[str, Estimate], list[str]]:
     return estimates, warnings
 
 
-def _covariance(objective: Objective, point: Array) -> tuple[Array, int]:
-    """By the jackknife over episodes, each left out by one Newton step on the soft L1 loss."""
+def _covariance(objective: Objective, point: Array) -> tuple[Array, Array]:
+    """By the jackknife, and how far the values move as each episode is left out.
+
+    Each is left out by one Newton step on the soft L1 loss.
+    """
     errors, slopes, scale = weighted_slopes(objective, point, _NUDGE)
     distances = np.linalg.norm(errors, axis=-1)
     residuals = errors * root_weights(distances, scale)[..., None]
@@ -77,7 +85,12 @@ def _covariance(objective: Objective, point: Array) -> tuple[Array, int]:
     moves = moves[..., 0] - moves[..., 0].mean(axis=0)
     jackknife = moves.T @ moves * (len(moves) - 1) / len(moves)
     # The jackknife is blind along directions that no episode speaks of.
-    return jackknife + variance * np.linalg.inv(total), len(moves)
+    unseen = variance * np.linalg.inv(total)
+    # The search stops short of the optimum, by about one more step.
+    inside = (point > 0) & (point < 1)
+    short = np.zeros(len(point))
+    short[inside] = np.linalg.solve(total[inside][:, inside], gradients.sum(axis=0)[inside])
+    return jackknife + unseen + np.diag(short**2), moves
 
 
 def _plateau(
