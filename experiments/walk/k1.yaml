@@ -29,3 +29,9 @@ tune:
         pushes: {kind: sprint, seconds: 8, stop_seconds: 4, push: 0.27}
         commands: {kind: commands, seconds: 8, stand_share: 0.3, push: 0.15}
       search: {generations: 50, population: 16, seeds: 1, sigma: 0.035, confirm_seeds: 12}
+    robust:
+      start: {braking: 0.7}
+      tasks:
+        pushes: {kind: sprint, speed: 1.3, seconds: 8, push: 0.42, push_interval: 1.2, weight: 2}
+        commands: {kind: commands, seconds: 6, interval: 1.5, push: 0.25}
+      search: {generations: 80, population: 16, seeds: 2, sigma: 0.035, confirm_seeds: 60}
