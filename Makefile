@@ -19,7 +19,7 @@ test: .venv/.installed
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
 	"$(BIN)/lint-imports"
-	"$(BIN)/pytest" -n 2 --dist loadfile
+	"$(BIN)/pytest" -n 2 --dist loadfile --no-loadscope-reorder
 
 ui: .venv/.installed
 	"$(BIN)/pitchfit" ui

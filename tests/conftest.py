@@ -15,6 +15,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """The longest test goes first, so that the workers end together."""
+    items.sort(key=lambda item: item.path.name != "test_project.py")
+
+
 @dataclass
 class Outcome:
     code: int
