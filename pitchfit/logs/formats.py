@@ -22,13 +22,15 @@ _SIGNS = {
     "agent_socket": rb"\(time \(now ",
     "gamebots": rb"\b(?:NFO|SEN|STA) ?\{\w+ ",
 }
+_TABLES = "tracks.reader"
+READERS = (*_SIGNS, _TABLES)
 
 
 def read_source(source: Source, options: ReadOptions) -> Reading:
     if not source.head.strip():
         raise source.error("the file is empty")
     signs = (name for name, sign in _SIGNS.items() if re.search(sign, source.head))
-    module = next(signs, "tracks.reader")
+    module = next(signs, _TABLES)
     result = importlib.import_module(f"pitchfit.logs.{module}").read(source, options)
     reading = Reading.of(result) if isinstance(result, Log) else result
     radius = reading.log.ball_radius or options.ball_radius

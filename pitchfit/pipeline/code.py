@@ -14,6 +14,7 @@ import grimp
 import pitchfit
 from pitchfit import files
 from pitchfit.errors import PitchfitError
+from pitchfit.logs.formats import READERS
 
 FOLDER = Path(".code")
 _PACKAGE = Path(pitchfit.__file__).parent
@@ -21,8 +22,9 @@ _SIMULATORS = ("mujoco", "rcsssmj")
 _STARTED = {
     "pitchfit.servers.process": ["pitchfit.servers.guard"],
     "pitchfit.tuning.walk.on_server": ["pitchfit.cli.commands.agent"],
+    "pitchfit.logs.formats": [f"pitchfit.logs.{name}" for name in READERS],
 }
-"""What these modules run as other processes."""
+"""What these modules run as other processes, or import by name."""
 
 
 def stage_names() -> list[str]:

@@ -81,10 +81,11 @@ def test_moved_by_the_trainer_it_starts_again(server):
     assert last[1] > 5.7
 
 
-def test_a_number_that_the_server_refuses_is_named(cli, server):
-    done = cli("agent", T1, "--walk", "0,0,0", "--port", server.agent_port, "--unum", 99)
+def test_a_player_that_the_server_refuses_is_named(cli, server):
+    options = ["--walk", "0,0,0", "--seconds", 0.1, "--port", server.agent_port, "--unum", 9]
+    *_, done = (cli("agent", T1, *options, "--team", team) for team in ("pitchfit", "b", "c"))
     assert done.code == 1
-    assert "refused T1 number 99" in done.err
+    assert "refused T1 number 9 of c" in done.err
 
 
 def test_with_no_server_it_says_so(cli):

@@ -93,7 +93,8 @@ def test_each_stage_depends_on_the_list_of_its_own_modules():
     def rerun_by(module):
         return {name for name, modules in lists.items() if module in modules}
 
-    assert rerun_by("logs/rcg.py") == {"ingest"}
+    assert "ingest" in rerun_by("logs/rcg.py") & rerun_by("logs/tracks/cells.py")
+    assert "fit_ball" not in rerun_by("logs/rcg.py")
     assert rerun_by("ball/evolution.py") == {"fit_ball"}
     assert rerun_by("report/ball_plots.py") == {"validate_ball"}
     assert "export" in rerun_by("report/page.html.jinja")

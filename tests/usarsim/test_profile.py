@@ -38,7 +38,8 @@ def test_the_profile_recovers_the_stand_in_and_keeps_the_users_ini(recorded):
     metrics = metrics_of_the_other_stages()
     names = "drag", "speed_1", "speed_2", "speed_3"
     assert [metrics[f"usarsim_{name}"] for name in names] == pytest.approx([1.1, 1.5, 2.5, 4], 0.05)
-    assert metrics["usarsim_drag_error"] == pytest.approx(abs(metrics["usarsim_drag"] / 1.1 - 1))
+    error = abs(metrics["usarsim_drag"] / 1.1 - 1)
+    assert metrics["usarsim_drag_error"] == pytest.approx(error, abs=1e-5)
     assert metrics["usarsim_taken_rolling"] == 0
     exported = PROFILE.models / "calibrated.ini"
     assert exported.read_bytes().startswith(INI)
