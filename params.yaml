@@ -113,7 +113,7 @@ tune:
         sprint: {kind: sprint, seconds: 12, stop_seconds: 4, push: 0.03}
         commands: {kind: commands, seconds: 14, stop_seconds: 2}
         pushes: {kind: sprint, speed: 1.3, seconds: 15, push: 0.2}
-      search: {generations: 2, population: 4, seeds: 2, sigma: 0.005, confirm_seeds: 4, margin: 3}
+      search: {generations: 1, population: 4, seeds: 2, sigma: 0.005, confirm_seeds: 4, margin: 3}
 
 calibrate_walk:
   forward: [0.15, 0.5, 1.0]
@@ -127,7 +127,7 @@ validate_walk:
   command_runs: 1
   tracking_runs: 1
   push_runs: 2
-  servers: 2
+  servers: 1
   seed: 0
 
 # A brief refinement of the committed skills. The long tuning is in experiments/play/.
@@ -206,6 +206,6 @@ hexapod:
       lift_drive_amp: [800, 3000]
     floors: {friction: [0.5, 1.2], contact_time: [0.005, 0.025]}
     max_power: 100
-  search: {generations: 2, population: 4, seeds: 2, sigma: 0.02, confirm_seeds: 4, margin: 3}
-  validation_floors: 6
-  sweep: {parameter: drive_period, low: 0.4, high: 4.0, points: 10, seconds: 20}
+  search: {generations: 1, population: 4, seeds: 2, sigma: 0.02, confirm_seeds: 4, margin: 3}
+  validation_floors: 4
+  sweep: {parameter: drive_period, low: 0.4, high: 4.0, points: 7, seconds: 16}

@@ -34,9 +34,10 @@ class Runner:
         if error := self._reproduce("code", ["code"]):
             raise PitchfitError(error)
         own = {name: [s for s in stages if s.endswith(f"@{name}")] for name in profiles}
-        longest_first = sorted(own, key=lambda name: -len(own[name]))
-        with ThreadPoolExecutor(os.cpu_count() or 1) as lanes:
-            running = {n: lanes.submit(self._reproduce, n, own[n]) for n in longest_first}
+        cores = os.cpu_count() or 1
+        share = max(cores // len(profiles), 1)
+        with ThreadPoolExecutor(cores) as lanes:
+            running = {name: lanes.submit(self._reproduce, name, own[name], share) for name in own}
             try:
                 errors = {name: running[name].result() for name in profiles}
             finally:
@@ -49,7 +50,7 @@ class Runner:
             raise PitchfitError(error)
         return errors
 
-    def _reproduce(self, label: str, stages: Sequence[str]) -> str | None:
+    def _reproduce(self, label: str, stages: Sequence[str], cores: int = 1) -> str | None:
         """In dvc.yaml's order, and each by itself: two runs must not lock the same stage."""
         if self._stopping.is_set():
             return "not started"
@@ -57,7 +58,7 @@ class Runner:
         errors, skipped = [], 0
         with subprocess.Popen(
             [*_DVC, "repro", "--single-item", *options, *stages],
-            env=_environment(),
+            env={"LOKY_MAX_CPU_COUNT": str(cores)} | _environment(),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
