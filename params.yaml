@@ -118,7 +118,7 @@ tune:
 calibrate_walk:
   forward: [0.15, 0.5, 1.0]
   backward: [1.0]
-  sideways: [1.0, -1.0]
+  sideways: [0.4, 1.0, -0.4, -1.0]
   turn: [1.0, -1.0]
   hold_seconds: 3.0
 

@@ -59,7 +59,7 @@ def rollout(config: WalkConfig) -> None:
 def two_workers(config: WalkConfig) -> None:
     """Whole generations, with CMA-ES's own work, once the workers have started."""
     search = Search(generations=4, population=16, seeds=1, sigma=0.01, confirm_seeds=2)
-    seconds, results = [], []
+    seconds, results, bare = [], [], []
     for count in (1, 2):
         ends: list[float] = []
         with workers(count) as run:
@@ -72,10 +72,20 @@ def two_workers(config: WalkConfig) -> None:
                     on_generation=lambda _, ends=ends: ends.append(time.perf_counter()),
                 )
             )
+            bare.append(max(run(_bare_seconds, [(config.robot.name,)] * count)))
         seconds.append(float(np.diff(ends).mean()))
     print(f"a generation: {seconds[0]:.2f} s on one worker, {seconds[1]:.2f} s on two")
     print(f"  {seconds[0] / seconds[1]:.2f} times (target 1.8)")
+    print(f"  bare mj_step in two processes: {2 * bare[0] / bare[1]:.2f} times")
     print(f"  the same result: {results[0] == results[1]}")
+
+
+def _bare_seconds(robot: str) -> float:
+    """What the machine allows: two virtual cores may be one real one."""
+    sim, start = simulator(robot), time.perf_counter()
+    mujoco.mj_resetData(sim.model, sim.data)
+    mujoco.mj_step(sim.model, sim.data, 50_000)
+    return time.perf_counter() - start
 
 
 def agent(config: WalkConfig) -> None:

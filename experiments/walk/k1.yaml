@@ -1,5 +1,5 @@
-# The long tuning of the K1:
-#   pitchfit tune K1 --settings experiments/walk/k1.yaml --out models/rcsssmj-k1/tuned_walk.json
+# The long tuning of the K1, which k1-agile.yaml completes:
+#   pitchfit tune K1 --settings experiments/walk/k1.yaml --out k1.json
 tune:
   rounds:
     upright:

@@ -23,6 +23,7 @@ PARAMETERS = {
     "acceleration": Parameter(1.0, 0.5, 2.5, "m/s^2"),
     "braking": Parameter(1.0, 0.5, 2.5, "m/s^2"),
     "splay": Parameter(0.0, 0.0, 0.0, "feet turned out by this share of half a step's turn"),
+    "curve_lead": Parameter(0.0, 0.0, 0.0, "steps aim into a curve by this much of its turning, s"),
     # Posture.
     "crouch": Parameter(0.07, 0.015, 0.21, "below straight legs, m"),
     "lean": Parameter(0.05, -0.3, 0.5, "of the torso, forward, rad"),
@@ -61,6 +62,7 @@ PARAMETERS = {
     "level_roll": Parameter(1.0, -0.3, 1.6, "the share of torso roll that the swing undoes"),
     "level_yaw": Parameter(0.8, -0.3, 1.6, "the share of torso twist that the swing undoes"),
     "speed_gain": Parameter(0.6, 0.2, 2.0, "the integral gain on speed, 1/s"),
+    "side_gain": Parameter(0.0, 0.0, 0.0, "added to it for the sideways speed, 1/s"),
     "standing_damping": Parameter(0.08, 0.08, 0.08, "the ankles against pitch rate, standing, s"),
     # The servos.
     "hip_stiffness": Parameter(300.0, 60.0, 600.0, "N m/rad"),

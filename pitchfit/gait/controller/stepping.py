@@ -101,9 +101,10 @@ def step(s: Any, p: Any, legs: Any) -> None:
         return
     for k in range(2):
         error = within(s.mean_command[k] - s.mean_velocity[k], LARGEST_SPEED_ERROR)
-        s.trim[k] = within(s.trim[k] + p.speed_gain * error * s.cycle, LARGEST_TRIM)
+        gain = p.speed_gain + k * p.side_gain
+        s.trim[k] = within(s.trim[k] + gain * error * s.cycle, LARGEST_TRIM)
     s_x = (p.stride_share * s.command[0] + s.trim[0]) * p.period
-    s_y = (s.command[1] + s.trim[1]) * p.period
+    s_y = (s.command[1] + s.trim[1] + p.curve_lead * s.command[0] * s.command[2]) * p.period
     s_theta = s.turn_rate * p.period
     growth = math.exp(omega * (1 - s.phase) * p.period)
     ahead = s_theta * (1 - s.phase)

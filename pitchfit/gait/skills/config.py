@@ -54,6 +54,15 @@ class Kick(Record):
         return self
 
 
+class Thrust(Record):
+    """What each of the pivot leg's six joints adds to the walk, to drive a kick."""
+
+    wind_up: tuple[float, ...] = Field((0.0,) * 6, min_length=6, max_length=6)
+    """The angles added by the end of the wind-up."""
+    speeds: tuple[float, ...] = Field((0.0,) * 6, min_length=6, max_length=6)
+    """At which they then change, until the follow-through ends (rad/s)."""
+
+
 class WalkKick(Kick):
     speed: PositiveFloat
     """Of the run-up."""
@@ -67,6 +76,7 @@ class WalkKick(Kick):
         None, min_length=6, max_length=6, exclude_if=lambda whip: whip is None
     )
     """For joints with a speed limit: after the wind-up, the leg's six run at these (rad/s)."""
+    thrust: Thrust | None = Field(None, exclude_if=lambda thrust: thrust is None)
 
     @model_validator(mode="after")
     def _values_are_known(self) -> Self:

@@ -32,7 +32,7 @@ KICK_PARAMETERS = {
     "wind_speed": Parameter(0.1, -0.5, 1.0, "the share of `toe_speed` that it has by then"),
     "contact_time": Parameter(0.4, 0.15, 0.8, "when the toe is to meet the ball"),
     "contact_ahead": Parameter(0.0, -0.15, 0.3, "it aims this far into the ball"),
-    "contact_up": Parameter(0.02, -0.1, 0.15, "the ankle is this far above the ball's centre"),
+    "contact_up": Parameter(0.02, -0.1, 0.25, "the ankle is this far above the ball's centre"),
     "contact_pitch": Parameter(0.0, -0.6, 1.0, "toe down, rad"),
     "toe_speed": Parameter(7.0, 0.5, 18.0, "at contact, a second"),
     "toe_rise": Parameter(0.1, -0.4, 1.1, "the slope of its path then"),

@@ -15,6 +15,7 @@ from pitchfit.gait.compiled import cached
 from pitchfit.gait.config import Velocity
 from pitchfit.gait.parameters import PARAMETERS
 from pitchfit.gait.rotations import from_angles, inverse, multiply, rotate, vector
+from pitchfit.gait.skills.config import Thrust
 from pitchfit.gait.skills.kick_parameters import GAIT_CHANGES, POSTURE, STEPS
 from pitchfit.gait.skills.steering import within, wrapped
 from pitchfit.gait.walker import Walker
@@ -45,6 +46,7 @@ class Strike:
         foot: int,
         late: float,
         whip: tuple[float, ...] | None = None,
+        thrust: Thrust | None = None,
     ) -> None:
         """`late` is how many ordinary steps the robot is short of where it should be."""
         self._walker, self._values, self.foot = walker, values, foot
@@ -57,6 +59,7 @@ class Strike:
         # An axis is mirrored as (-x, y, -z), which tells the sign that each joint's twin takes.
         twins = (self._legs[0]["axis"] * (-1, 1, -1) * self._legs[1]["axis"]).sum(axis=1)
         self._whip = None if whip is None else np.array(whip) * (twins if foot else 1)
+        self._thrust = thrust and np.array([thrust.wind_up, thrust.speeds]) * (twins if foot else 1)
 
     @property
     def stage(self) -> str:
@@ -100,7 +103,7 @@ class Strike:
         if self._knots is None:
             self._knots = self._lay_out(period, ball[2])
             self._angles[0] = motors[joints, 0]
-        time, (wind, _, follow, release) = state["phase"] * period, self._knots[:, 0]
+        time, (wind, contact, follow, release) = state["phase"] * period, self._knots[:, 0]
         share = _ease(time / (TAKE_OVER * wind)) * _ease((release - time) / (release - follow))
         # Everything from here on is in the frame of the aim, with the ball's centre at the origin.
         back, side = cmath.rect(1, -aim), 1 - 2 * self.foot
@@ -113,24 +116,39 @@ class Strike:
                 wrapped(state["facing"] - aim) + values["follow_twist"] * state["twist"],
             ]
         )
-        whip = self._whip if time > wind else None
-        if whip is not None:
-            self._angles[:] = self._angles[0] + whip * cycle * (time <= follow)
-        for ahead in range(2 if whip is None else 0):
-            x, z, pitch = _along(self._knots, time + ahead * cycle)
+
+        def reach(point: np.ndarray, later: float, angles: np.ndarray) -> None:
+            """The angles for a point of the ankle's path, from where the torso will be `later`."""
+            x, z, pitch = point
             y = side * (values["foot_aside"] * self._size + values["foot_slant"] * (x + ball[2]))
-            then = place + speed * (values["foresight"] + ahead * cycle)
+            then = place + speed * (values["foresight"] + later)
             target = np.array([x - then.real, y - then.imag, z + ball[2] - senses[2]])
             foot = np.array([0.0, pitch, side * values["foot_yaw"]])
-            self._angles[1] = self._angles[0]
-            _reach(self._legs, self.foot, torso, target, foot, self._angles[ahead])
-        angles = np.clip(self._angles, self._legs[self.foot]["low"], self._legs[self.foot]["high"])
-        if self._whip is not None:
-            self._angles[:] = angles
+            _reach(self._legs, self.foot, torso, target, foot, angles)
+
+        if self._whip is None:
+            for ahead in range(2):
+                self._angles[1] = self._angles[0]
+                reach(_along(self._knots, time + ahead * cycle), ahead * cycle, self._angles[ahead])
+            angles = self._angles
+        else:
+            # The server sees contact only at the end of a cycle, and the toe covers the ball's
+            # width in one. So a cycle is made to end with the toe just inside the ball.
+            time = contact - math.ceil((contact - time) / cycle) * cycle
+            if time < wind + cycle / 2:
+                reach(self._knots[1, 1:4], contact - time, self._angles[0])
+            times = np.clip([time, time + cycle], wind, follow) - contact
+            angles = self._angles[0] + np.outer(times, self._whip)
+        angles = np.clip(angles, self._legs[self.foot]["low"], self._legs[self.foot]["high"])
         own = motors[joints]
         own[:, 0], own[:, 1] = angles[0], (angles[1] - angles[0]) / cycle
         own[:, 2:4] *= values["stiffness"], values["damping"]
         motors[joints] += share * (own - motors[joints])
+        if self._thrust is not None:
+            pivot, (wound, speeds) = self._legs[1 - self.foot], self._thrust
+            added = wound * _ease(time / wind) + speeds * within(time - wind, 0, follow - wind)
+            pushed = motors[pivot["joint"], 0] + share * added
+            motors[pivot["joint"], 0] = np.clip(pushed, pivot["low"], pivot["high"])
 
     def _lay_out(self, period: float, radius: float) -> np.ndarray:
         """A row a knot: the time, the ankle's x and z and the foot's pitch, and their rates."""

@@ -16,7 +16,7 @@ from pitchfit.tuning.search import Problem, Score, Values
 BOUNDS = {
     "braking": (0.4, 1.3),
     "lag": (0.0, 0.7),
-    "turn_gain": (1.5, 8.0),
+    "turn_gain": (1.0, 6.0),
     "run_up": (0.5, 1.5),
     "shortest_run_up": (0.2, 0.9),
     "turn_radius": (0.3, 1.1),
@@ -31,6 +31,8 @@ BOUNDS = {
 LONGEST, FAILURE = 13.0, 20.0
 PRICES = np.array([25.0, 25.0, 8.0, 5.0, 3.0])
 """In seconds: of a metre along and across the line, a radian, and a m/s along and across it."""
+SAFE_ROLL, ROLL_PRICE = 0.15, 20.0
+"""Steering that weaves rocks the robot, which shows in many more approaches than a fall does."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,13 +54,14 @@ class ApproachObjective:
         random, world = np.random.default_rng(seed), physics(self.walk.robot.name, ball=False)
         mover, direction = Mover(self.walk, self.apply(values)), random.uniform(-math.pi, math.pi)
         around = direction + random.normal(0, random.choice((0.4, 1.6)))
-        place = -cmath.rect(random.uniform(1.2, 3.5), around)
+        place = -cmath.rect(random.uniform(1.2, 4.5), around)
         world.reset((place.real, place.imag, around + random.normal(0, 0.4)))
         shot = Shot(str(random.choice(list(self.skills.kicks))), np.zeros(3), direction)
-        nearest = math.inf
+        nearest, roll = math.inf, 0.0
         while not (mover.is_kicking or mover.falls) and world.data.time < LONGEST:
             world.act(mover.step(senses := world.sense(), shot))
             nearest = min(nearest, math.hypot(senses[0], senses[1]))
+            roll = max(roll, abs(float(mover.walker.state["roll"][0])))
         touched = nearest < self.skills.steering.clearance / 2
         if touched or not isinstance(kicker := mover.kicker, WalkKicker) or not mover.is_kicking:
             return {"cost": FAILURE * (1 + mover.falls), "falls": mover.falls, "failed": 1.0}
@@ -66,4 +69,5 @@ class ApproachObjective:
         own = line.velocity - kicker.kick.speed
         errors = np.abs([line.place.real, line.place.imag, line.heading, own.real, own.imag])
         figures = {"seconds": world.data.time, "along": errors[0], "across": errors[1]}
-        return {"cost": world.data.time + errors @ PRICES, "falls": 0.0, "failed": 0.0} | figures
+        cost = world.data.time + errors @ PRICES + ROLL_PRICE * max(roll - SAFE_ROLL, 0)
+        return {"cost": cost, "falls": 0.0, "failed": 0.0, "roll": roll} | figures

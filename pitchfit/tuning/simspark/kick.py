@@ -9,9 +9,9 @@ import numpy as np
 from pitchfit.agent.soccer.world import AVERAGED_SIGHTINGS, flat
 from pitchfit.gait.config import WalkConfig
 from pitchfit.gait.episodes import STAND
-from pitchfit.gait.skills.config import Skills, WalkKick
+from pitchfit.gait.skills.config import Skills, Thrust, WalkKick
 from pitchfit.gait.skills.kick_parameters import KICK_PARAMETERS
-from pitchfit.gait.skills.kicking import Shot
+from pitchfit.gait.skills.kicking import Shot, launch_angle
 from pitchfit.gait.skills.mover import Mover
 from pitchfit.servers.simspark import protocol
 from pitchfit.tuning.search import Problem, Score, Values
@@ -21,15 +21,17 @@ WALK_ON = (0.3, 0.0, 0.0)
 APPROACH_SECONDS, WATCHED_SECONDS = 8.0, 0.9
 GLIDE_SECONDS = 0.85
 """To save time, tuning takes it that the ball then has this many seconds' travel left in it."""
-FAR_ENOUGH = 8.5
-TUNED = (
-    *("lead", "com_lift", "wind_time", "wind_up", "wind_pitch", "contact_ahead", "follow_time"),
-    *("foot_aside", "foot_yaw", "follow_tilt", "foresight", "stride.crouch", "kick.lean"),
-    *("kick.stride_share", "kick.trust_vx", "release_time", "recovery_period", "recovery.trust_vx"),
+FAR_ENOUGH, FALL_COST = 8.5, 2.0
+"""In metres."""
+UNUSED_BY_A_WHIP = (
+    *("wind_back", "wind_up", "wind_pitch", "wind_speed", "toe_speed", "toe_rise"),
+    *("follow_ahead", "follow_up", "foot_slant", "stiffness", "damping", "power_curve"),
 )
-"""What shapes a whip. Searching all the parameters gained nothing against the server's noise."""
+"""These do nothing to it, or nothing that another parameter does not."""
 WHIP = {f"whip.{joint}": (-9.0, 9.0) for joint in range(1, 7)}
 """Wider than any joint's limit, so that the search can settle on full speed."""
+WOUND = {f"thrust.wind_up.{joint}": (-0.6, 0.6) for joint in range(1, 7)}
+THRUST = {f"thrust.speeds.{joint}": (-9.0, 9.0) for joint in range(1, 7)}
 
 
 @dataclass(frozen=True)
@@ -50,11 +52,14 @@ class NaoKickObjective:
     def problem(self) -> Problem:
         tuned = self.skills.kicks[self.name]
         start = tuned.at(1.0)
-        bounds = {
-            n: (x.low, x.high) for n, x in KICK_PARAMETERS.items() if n in TUNED or not tuned.whip
-        }
+        fixed = UNUSED_BY_A_WHIP if tuned.whip else ()
+        bounds = {name: (x.low, x.high) for name, x in KICK_PARAMETERS.items() if name not in fixed}
         if tuned.whip:
-            start, bounds = start | dict(zip(WHIP, tuned.whip, strict=True)), bounds | WHIP
+            thrust, joints = tuned.thrust or Thrust(), WHIP | WOUND | THRUST
+            start |= zip(joints, tuned.whip + thrust.wind_up + thrust.speeds, strict=True)
+            bounds |= joints
+        # Calibration aims off for a steady error of direction, so only the scatter about it counts.
+        start["bearing"], bounds["bearing"] = launch_angle(tuned, 1.0), (-0.7, 0.7)
         identity = self.walk.model_dump_json() + self.skills.model_dump_json()
         return Problem(self, start, bounds, identity)
 
@@ -62,8 +67,13 @@ class NaoKickObjective:
         """The kick's launches are those of other values, so they are dropped."""
         rounded = {name: round(values[name], 5) for name in KICK_PARAMETERS}
         speed = self.skills.kicks[self.name].speed
-        whip = tuple(round(values[name], 3) for name in WHIP if name in values) or None
-        return self.skills.with_kick(self.name, WalkKick(speed=speed, values=rounded, whip=whip))
+        whip, wound, speeds = (
+            tuple(round(values[name], 3) for name in names if name in values)
+            for names in (WHIP, WOUND, THRUST)
+        )
+        thrust = Thrust(wind_up=wound, speeds=speeds) if whip else None
+        tuned = WalkKick(speed=speed, values=rounded, whip=whip or None, thrust=thrust)
+        return self.skills.with_kick(self.name, tuned)
 
     def __call__(self, values: Values, seed: int) -> Score:
         skills = self.apply(values)
@@ -73,10 +83,11 @@ class NaoKickObjective:
         )
         earlier, last = map(flat, outcome.track[-2:])
         rest = (last + (last - earlier) * GLIDE_SECONDS / COARSE) * abs(outcome.side)
+        rest *= cmath.rect(1, -values["bearing"])
         ahead, wide = rest.real, abs(rest.imag)
         worth = min(ahead, FAR_ENOUGH) + 0.2 * max(ahead - FAR_ENOUGH, 0) - 0.5 * wide
         return {
-            "cost": -worth + 1.0 * outcome.fell + (not outcome.side),
+            "cost": -worth + FALL_COST * outcome.fell + (not outcome.side),
             "distance": abs(rest),
             "wide": wide,
             "falls": float(outcome.fell),

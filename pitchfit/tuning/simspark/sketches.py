@@ -1,36 +1,59 @@
 """The skills from which tuning starts, found for type 0 by trials on the server."""
 
 from pitchfit.agent.simspark.nao import CAMERA, MIRRORED, NECK, nao
-from pitchfit.gait.skills.config import Head, Skills, Steering, WalkKick
+from pitchfit.gait.skills.config import Head, Skills, Steering, Thrust, WalkKick
 from pitchfit.gait.skills.keyframes import Keyframe, Motion
 from pitchfit.gait.skills.recovery import GetUps
 
 _LIMBS = ("lae1", "lae2", "lle1", "lle2", "lle3", "lle4", "lle5", "lle6")
 # Its steps are quick and its joints are slow, so there is time for little wind-up.
 _KICK = {
-    "lead": 0.702,
-    "kick_period": 2.08,
-    "com_lift": 0.033,
-    "wind_time": 0.495,
-    "wind_back": 0.15,
-    "wind_up": 0.102,
-    "wind_pitch": 0.593,
-    "contact_time": 0.3,
-    "contact_ahead": 0.004,
-    "contact_up": 0.07,
+    "lead": 0.74,
+    "beside": 0.111,
+    "stride_period": 1.0,
+    "stride_gain": 0.69,
+    "kick_period": 2.2,
+    "recovery_period": 1.433,
+    "com_lift": 0.037,
+    "wind_time": 0.5,
+    "contact_time": 0.19,
     "follow_time": 0.5,
-    "release_time": 0.504,
-    "stride.crouch": -0.082,
-    "kick.stride_share": 0.085,
-    "kick.lean": -0.094,
-    "follow_tilt": 0.716,
-    "recovery_period": 1.432,
-    "recovery.trust_vx": 0.353,
-    "recovery.half_width": 0.019,
-    "recovery.stride_share": -0.393,
-    "kick.trust_vx": 0.022,
+    "release_time": 0.556,
+    "contact_ahead": 0.06,
+    "contact_up": 0.16,
+    "contact_pitch": 0.35,
+    "foot_aside": -0.01,
+    "aside_gain": -0.03,
+    "foot_yaw": 0.15,
+    "follow_tilt": 0.748,
+    "follow_twist": 0.613,
+    "foresight": 0.04,
+    "stride.half_width": -0.037,
+    "stride.stride_share": -0.067,
+    "stride.lift": -0.032,
+    "stride.crouch": -0.184,
+    "stride.lean": -0.013,
+    "kick.half_width": 0.005,
+    "kick.stride_share": 0.125,
+    "kick.pivot_ahead": -0.042,
+    "kick.pivot_inset": -0.031,
+    "kick.toe_off": 0.062,
+    "kick.hip_pitch_gain": 0.11,
+    "kick.hip_roll_gain": -0.103,
+    "kick.hip_yaw_gain": -0.061,
+    "kick.arm_swing": 0.066,
+    "kick.trust_vx": -0.032,
+    "kick.lean": -0.098,
+    "recovery.half_width": 0.043,
+    "recovery.stride_share": -0.479,
+    "recovery.trust_vx": 0.405,
+    "recovery.trust_vy": -0.038,
 }
-_WHIP = (-6.6, 0.0, 7.0, 7.0, -6.4, 0.0)
+_WHIP = (-6.2, 0.0, 6.2, 6.2, -6.2, 0.0)
+_THRUST = Thrust(
+    wind_up=(-0.104, 0.102, 0.031, 0.03, 0.072, -0.075),
+    speeds=(1.965, 0.164, -3.853, -0.744, -0.308, 0.86),
+)
 
 
 def _symmetric(*rows: tuple[float, ...]) -> Motion:
@@ -84,7 +107,7 @@ def untuned_skills(robot: str) -> Skills:
             for name in nao(robot).joint_names
         },
         get_ups=_get_ups(),
-        kicks={"long": WalkKick(speed=0.6, values=_KICK, whip=_WHIP)},
+        kicks={"long": WalkKick(speed=0.6, values=_KICK, whip=_WHIP, thrust=_THRUST)},
         steering=Steering(
             braking=0.6,
             near=0.6,

@@ -15,6 +15,7 @@ _SPACE = {
     "acceleration": (0.8, 0.4, 2.0),
     "braking": (0.8, 0.4, 2.0),
     "splay": (1.0, 0.0, 1.5),
+    "curve_lead": (0.0, 0.0, 0.8),
     "crouch": (0.05, 0.008, 0.1),
     "lean": (0.05, -0.2, 0.5),
     "bounce_sine": (0.0, -0.02, 0.02),
@@ -49,6 +50,7 @@ _SPACE = {
     "level_roll": (0.5, -0.3, 1.6),
     "level_yaw": (0.0, -0.5, 1.2),
     "speed_gain": (0.6, 0.1, 2.0),
+    "side_gain": (0.0, 0.0, 3.0),
     # Joints that take a speed have no compliance, and more than this sets a standing robot shaking.
     "standing_damping": (0.005, 0.005, 0.005),
 }

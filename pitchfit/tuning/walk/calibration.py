@@ -24,7 +24,7 @@ class CalibrationSettings(Record):
 
     forward: tuple[float, ...] = Field((0.15, 0.5, 1.0), min_length=1)
     backward: tuple[float, ...] = (1.0,)
-    sideways: tuple[float, ...] = (1.0, -1.0)
+    sideways: tuple[float, ...] = (0.4, 1.0, -0.4, -1.0)
     turn: tuple[float, ...] = (1.0, -1.0)
     hold_seconds: float = Field(3.0, ge=2.5, le=60)
 

@@ -20,6 +20,7 @@ ROLLOUTS: dict[str, Callable[[WalkConfig, Episode], Trace]] = {
 AXIS_WEIGHTS = np.array([1.0, 1.0, 0.3])
 AVERAGING_SECONDS, HELD_SECONDS, PLUNGE_SECONDS = 0.4, 1.6, 0.7
 FALL_COST, FALLEN_ERROR, WOBBLE_COST = 0.6, 1.0, 1.0
+SHORTFALL_COST = 4.0
 
 
 def key(name: str, speed: float) -> str:
@@ -61,7 +62,11 @@ class WalkObjective:
             score[f"{name}_falls"] = float(trace.fell)
             end = episode.seconds - task.stop_seconds
             if task.kind == "sprint" and trace.seconds >= end:
-                score[f"{name}_speed"] = float(trace.mean_velocity(end - task.seconds / 3, end)[0])
+                speed = float(trace.mean_velocity(end - task.seconds / 3, end)[0])
+                score[f"{name}_speed"] = speed
+                if task.at_least:
+                    shortfall = max(task.at_least - speed, 0)
+                    score["cost"] += task.weight / weights * SHORTFALL_COST * shortfall
         return score
 
 

@@ -27,6 +27,8 @@ class Task(Record):
     """The sprint's speed, or the fastest forward command; the gait's limit if left out."""
     slowest: NonNegativeFloat | None = Field(None, exclude_if=lambda value: value is None)
     """The slowest forward command, to practise running; the backward limit if left out."""
+    at_least: PositiveFloat | None = Field(None, exclude_if=lambda value: value is None)
+    """A sprint that ends slower than this pays dearly, so that safety is not bought with speed."""
     stop_seconds: NonNegativeFloat = 0.0
     """Added at the end, with the command to stand."""
     interval: float = Field(2.0, ge=0.1)

@@ -10,7 +10,7 @@ from pitchfit.gait.config import Limits, WalkFile
 from pitchfit.gait.episodes import STAND, Episode, Trace
 from pitchfit.pipeline.stage import section
 from pitchfit.tuning.walk.calibration import Point, with_map
-from pitchfit.tuning.walk.objective import best_held_speed, cost
+from pitchfit.tuning.walk.objective import ROLLOUTS, WalkObjective, best_held_speed, cost, to_values
 from pitchfit.tuning.walk.rounds import TuneSettings
 from pitchfit.tuning.walk.starts import untuned
 from pitchfit.tuning.walk.tasks import Task
@@ -37,6 +37,18 @@ def test_the_cost_is_the_error_of_velocity_and_an_earlier_fall_costs_more():
     assert cost(episode, gliding(1, 10)) == pytest.approx(0, abs=1e-9)
     assert cost(episode, gliding(0.7, 10)) == pytest.approx(0.3)
     assert 0.3 < cost(episode, gliding(1, 9, fell=True)) < cost(episode, gliding(1, 2, fell=True))
+
+
+def test_a_sprint_pays_more_for_each_metre_a_second_under_its_least_speed(monkeypatch):
+    monkeypatch.setitem(ROLLOUTS, "rcsssmj", lambda _, episode: gliding(0.7, episode.seconds + 1))
+    config = untuned("T1")
+    monkeypatch.setattr("pitchfit.tuning.walk.objective.cost", lambda episode, trace: 0.0)
+
+    def scored(at_least):
+        tasks = {"sprint": Task(kind="sprint", seconds=6, at_least=at_least)}
+        return WalkObjective(config, tasks)(to_values(config.schedule), 0)["cost"]
+
+    assert [scored(each) for each in (None, 0.6, 0.8)] == pytest.approx([0, 0, 0.4])
 
 
 def test_a_plunge_is_not_speed():
@@ -97,8 +109,10 @@ def experiment_and_result(robot):
 
 
 def test_the_committed_k1_is_the_result_of_its_experiment():
-    settings, committed = experiment_and_result("k1")
-    assert TuneSettings.model_validate(committed.provenance.parameters) == settings
+    first, committed = experiment_and_result("k1")
+    second = section("tune", TuneSettings, ROOT / "experiments" / "walk" / "k1-agile.yaml")
+    assert [each.name for each in committed.rounds] == [*first.rounds, *second.rounds]
+    assert TuneSettings.model_validate(committed.provenance.parameters) == second
 
 
 def test_the_t1s_experiment_has_the_committed_rounds_and_ends_at_its_limits():
