@@ -15,6 +15,7 @@ class Parameter(NamedTuple):
 PARAMETERS = {
     # The pendulum and the steps.
     "period": Parameter(0.19, 0.14, 0.34, "one step, s"),
+    "cycle_lock": Parameter(0.0, 0.0, 0.0, "1 to begin each step on a cycle, so that all match"),
     "com_height": Parameter(0.55, 0.2, 1.2, "the pendulum's height, m"),
     "half_width": Parameter(0.085, 0.04, 0.14, "from the centre line to a foot, m"),
     "pivot_inset": Parameter(0.0, -0.04, 0.05, "the pivot lies this far inside the ankle, m"),

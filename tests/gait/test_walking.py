@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from pitchfit.gait import controller
-from pitchfit.gait.config import WalkFile
+from pitchfit.gait.config import Schedule, WalkFile
 from pitchfit.gait.episodes import STAND, Episode
 from pitchfit.gait.walker import Walker
 from pitchfit.tuning.walk.rollout import roll_out
@@ -95,3 +95,29 @@ def test_a_rollout_does_not_depend_on_the_one_before(config):
     first = roll_out(config, episode).poses
     roll_out(config, Episode(seconds=1.5, pushes=[(1, 3, 0)]))
     assert np.array_equal(roll_out(config, episode).poses, first)
+
+
+def changed(config, **values):
+    speeds = config.schedule.speeds
+    table = config.schedule.values | {name: (x,) * len(speeds) for name, x in values.items()}
+    return config.model_copy(update={"schedule": Schedule(speeds=speeds, values=table)})
+
+
+@pytest.mark.parametrize(("lock", "lengths"), [(0, {7, 8}), (1, {8})])
+def test_steps_that_are_locked_to_the_cycle_are_all_alike(config, recorded, lock, lengths):
+    walk = changed(config, period=7.6 * config.cycle, cycle_lock=lock)
+    roll_out(walk, Episode(seconds=2.5, commands=[(0, (0.2, 0, 0))]))
+    landings = np.flatnonzero(np.diff([state["support"] for _, state in recorded]))
+    assert set(np.diff(landings[2:]).tolist()) == lengths
+
+
+def test_a_lead_takes_the_path_into_the_curve(config):
+    untrimmed, episode = (
+        changed(config, side_gain=-2),
+        Episode(seconds=6, commands=[(0, (0.5, 0, 0.6))]),
+    )
+    plain, led = (
+        roll_out(changed(untrimmed, curve_lead=lead), episode).mean_velocity(4, 6)[1]
+        for lead in (0, 0.3)
+    )
+    assert led - plain == pytest.approx(0.3 * 0.5 * 0.6, rel=0.5)

@@ -91,7 +91,7 @@ def step(s: Any, p: Any, legs: Any) -> None:
         settled = s.mode == STEPPING and _can_stop(s, p)
         _change_support(s)
         _advance(s, omega, s.cycle - left)
-        s.mode, s.phase = STANDING if settled else STEPPING, s.phase - 1
+        s.mode, s.phase = STANDING if settled else STEPPING, (s.phase - 1) * (1 - p.cycle_lock)
         for leg in legs:
             for j in range(6):
                 leg.first_angle[j] = leg.angle[j] + leg.speed[j] * left
@@ -101,7 +101,7 @@ def step(s: Any, p: Any, legs: Any) -> None:
         return
     for k in range(2):
         error = within(s.mean_command[k] - s.mean_velocity[k], LARGEST_SPEED_ERROR)
-        gain = p.speed_gain + k * p.side_gain
+        gain = max(p.speed_gain + k * p.side_gain, 0.0)
         s.trim[k] = within(s.trim[k] + gain * error * s.cycle, LARGEST_TRIM)
     s_x = (p.stride_share * s.command[0] + s.trim[0]) * p.period
     s_y = (s.command[1] + s.trim[1] + p.curve_lead * s.command[0] * s.command[2]) * p.period

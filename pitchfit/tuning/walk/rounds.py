@@ -94,7 +94,7 @@ def tune_round(
     config = config.model_copy(
         update={"schedule": schedule, "limits": limits, "velocity_map": VelocityMap()}
     )
-    start, free = _space(schedule, settings, {**OWN_BOUNDS.get(config.server, {}), **bounds})
+    start, free = _space(schedule, settings, bounds, OWN_BOUNDS.get(config.server, {}))
     tasks = {name: task.model_dump() for name, task in settings.tasks.items()}
     identity = json.dumps([config.model_dump(), tasks, gait_digest()])
     objective = WalkObjective(config, settings.tasks)
@@ -105,7 +105,10 @@ def tune_round(
 
 
 def _space(
-    schedule: Schedule, settings: Round, bounds: Mapping[str, tuple[float, float]]
+    schedule: Schedule,
+    settings: Round,
+    bounds: Mapping[str, tuple[float, float]],
+    own: Mapping[str, tuple[float, float]],
 ) -> tuple[dict[str, float], dict[str, tuple[float, float]]]:
     tuned_speeds = settings.tuned_speeds or schedule.speeds
     if unknown := set(tuned_speeds) - set(schedule.speeds):
@@ -115,10 +118,13 @@ def _space(
         )
     start, free = to_values(schedule), {}
     for name, parameter in PARAMETERS.items():
-        low, high = bounds.get(name, (parameter.low, parameter.high))
+        low, high = bounds.get(name) or own.get(name, (parameter.low, parameter.high))
         for speed in tuned_speeds:
             entry = key(name, speed)
-            start[entry] = min(max(settings.start.get(name, start[entry]), low), high)
+            start[entry] = settings.start.get(name, start[entry])
+            # One that is not tuned by default keeps what an earlier tuning gave it.
+            if low < high or name in bounds:
+                start[entry] = min(max(start[entry], low), high)
             if low < high:
                 free[entry] = (low, high)
     return start, free

@@ -9,9 +9,10 @@ from pitchfit.errors import PitchfitError
 from pitchfit.gait.config import Limits, WalkFile
 from pitchfit.gait.episodes import STAND, Episode, Trace
 from pitchfit.pipeline.stage import section
+from pitchfit.tuning.search import Search
 from pitchfit.tuning.walk.calibration import Point, with_map
 from pitchfit.tuning.walk.objective import ROLLOUTS, WalkObjective, best_held_speed, cost, to_values
-from pitchfit.tuning.walk.rounds import TuneSettings
+from pitchfit.tuning.walk.rounds import Round, TuneSettings, tune_round
 from pitchfit.tuning.walk.starts import untuned
 from pitchfit.tuning.walk.tasks import Task
 from pitchfit.tuning.walk.validation import (
@@ -22,6 +23,7 @@ from pitchfit.tuning.walk.validation import (
     sprint_metrics,
     tracking_metrics,
 )
+from pitchfit.tuning.workers import in_process
 
 ROOT = Path(__file__).parents[3]
 
@@ -119,3 +121,12 @@ def test_the_t1s_experiment_has_the_committed_rounds_and_ends_at_its_limits():
     settings, committed = experiment_and_result("t1")
     assert list(settings.rounds) == [each.name for each in committed.rounds]
     assert list(settings.rounds.values())[-1].limits == committed.walk.limits
+
+
+@pytest.mark.parametrize(("bounds", "kept"), [({}, -0.9), ({"side_gain": (0.0, 0.0)}, 0.0)])
+def test_a_parameter_that_is_not_tuned_keeps_its_value_unless_it_is_given_bounds(bounds, kept):
+    walk = experiment_and_result("k1")[1].walk
+    search = Search(generations=0, confirm_seeds=2)
+    brief = Round(tasks={"sprint": Task(kind="sprint", seconds=0.2)}, search=search)
+    tuned, _ = tune_round(walk, brief, bounds, in_process)
+    assert tuned.schedule.column("side_gain") == (kept,)
