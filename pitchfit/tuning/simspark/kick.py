@@ -96,11 +96,11 @@ class NaoKickObjective:
 
 
 def kick(arena: Arena, mover: Mover, name: str, seed: int, watched: float) -> Outcome:
-    """From a stand just behind the run-up, across the middle of the field."""
+    """From a stand behind the run-up, across the middle of the field."""
     random, cycle = np.random.default_rng(seed), mover.walker.config.cycle
     direction = random.uniform(-0.6, 0.6)
     ball = complex(random.uniform(-6, 2), random.uniform(-2, 2))
-    away = complex(random.uniform(0.7, 1.0), random.normal(0, 0.1))
+    away = complex(random.uniform(1.0, 1.6), random.normal(0, 0.3))
     place = ball - away * cmath.rect(1, direction)
     start = (place.real, place.imag, direction + random.normal(0, 0.12))
     arena.put(start, (ball.real, ball.imag, BALL_HEIGHT))
