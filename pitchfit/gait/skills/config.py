@@ -75,7 +75,7 @@ class WalkKick(Kick):
     whip: tuple[float, ...] | None = Field(
         None, min_length=6, max_length=6, exclude_if=lambda whip: whip is None
     )
-    """For joints with a speed limit: after the wind-up, the leg's six run at these (rad/s)."""
+    """For joints with a speed limit: the leg's six run through the ball at these (rad/s)."""
     thrust: Thrust | None = Field(None, exclude_if=lambda thrust: thrust is None)
 
     @model_validator(mode="after")

@@ -18,7 +18,7 @@ from pitchfit.tuning.search import Problem, Score, Values
 from pitchfit.tuning.simspark.arena import BALL_HEIGHT, COARSE, Arena, on_arena
 
 WALK_ON = (0.3, 0.0, 0.0)
-APPROACH_SECONDS, WATCHED_SECONDS = 8.0, 0.9
+APPROACH_SECONDS, WATCHED_SECONDS = 14.0, 0.9
 GLIDE_SECONDS = 0.85
 """To save time, tuning takes it that the ball then has this many seconds' travel left in it."""
 FAR_ENOUGH, FALL_COST = 8.5, 2.0
