@@ -6,8 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from pitchfit.agent.soccer.percept import Percept
 from pitchfit.agent.soccer.player import Player
 from pitchfit.agent.soccer.world import flat
+from pitchfit.gait.controller import ANGLES
 from pitchfit.tuning.play.chasing import mean_interval, velocity_to
 from pitchfit.tuning.play.grounds import LocalGround
 from pitchfit.tuning.play.match import Appearance, Side
@@ -94,3 +96,16 @@ def test_the_goalkeeper_does_not_claim_the_attack_at_the_kick_off(kit, ground):
         ground.answer(*keeper.step(replace(percept, heard=[said] * (cycle < 40))))
         assert keeper.role == "goalkeeper"
     assert keeper.model.ball_at(percept.time)
+
+
+@pytest.mark.parametrize(("pitch", "height", "is_down"), [(1.57, 0.1, True), (0, 0.66, False)])
+def test_a_jump_of_its_place_ends_a_get_up_only_if_it_is_upright(kit, pitch, height, is_down):
+    def percept(time, x, pitch, height):
+        senses = np.zeros(ANGLES + len(kit.walk.robot.joints))
+        senses[:7] = x, 0, height, np.cos(pitch / 2), 0, np.sin(pitch / 2), 0
+        return Percept(time, senses, "play_on", None)
+
+    player = Player(kit, 7)
+    player.step(percept(0.0, 0, 1.57, 0.1))
+    player.step(percept(0.02, 3, pitch, height))
+    assert (player.mover.is_down, player.mover.falls) == (is_down, 1)

@@ -88,7 +88,9 @@ class Player:
     def step(self, percept: Percept) -> tuple[np.ndarray, bytes]:
         """The joints' commands, and what to say."""
         last, self._last, senses, say = self._last, percept, percept.senses, b""
-        if last and math.dist(last.senses[:3], senses[:3]) > JUMP * self._size:
+        jumped = last and math.dist(last.senses[:3], senses[:3]) > JUMP * self._size
+        # Whoever moves a robot stands it up. One that still lies has only found out where it is.
+        if jumped and not self.mover.recovery.is_falling(senses, math.inf):
             self.mover.reset()
         self.model.update(percept)
         if percept.pitch:
