@@ -7,7 +7,7 @@ from pitchfit.gait.skills.strike import Strike
 from pitchfit.gait.walker import Walker
 from pitchfit.tuning.simspark.untuned import untuned_walk
 
-WHIP, FORWARD = (-1.0, 0.5, 2.0, 3.0, -2.5, -0.7), (0.1, 0.0, 0.0)
+WHIP, FORWARD = (-0.1, 0.5, 2.0, 3.0, -2.5, -0.7), (0.1, 0.0, 0.0)
 CYCLE = 0.02
 KICK = WalkKick(speed=0.1, values={"kick_period": 2.4, "wind_time": 0.4}, whip=WHIP)
 
