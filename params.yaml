@@ -14,7 +14,8 @@ profiles:
       nao_top_speed: {min: 1.15}
       nao_forward_error: {max: 0.35}
       nao_turn_error: {max: 0.35}
-      nao_kick_distance: {min: 1.5}
+      nao_kick_distance: {min: 2.0}
+      nao_sprint_falls: {max: 0.5}
       nao_get_ups: {min: 0.7}
   rcsssmj-t1:
     ingest: {}
