@@ -58,8 +58,9 @@ class Strike:
         self._knots: np.ndarray | None = None
         # An axis is mirrored as (-x, y, -z), which tells the sign that each joint's twin takes.
         twins = (self._legs[0]["axis"] * (-1, 1, -1) * self._legs[1]["axis"]).sum(axis=1)
-        self._whip = None if whip is None else np.array(whip) * (twins if foot else 1)
-        self._thrust = thrust and np.array([thrust.wind_up, thrust.speeds]) * (twins if foot else 1)
+        signs = twins if foot else 1
+        self._whip = None if whip is None else np.array(whip) * signs
+        self._thrust = None if thrust is None else np.array([thrust.wind_up, thrust.speeds]) * signs
 
     @property
     def stage(self) -> str:

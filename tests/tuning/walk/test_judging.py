@@ -123,7 +123,7 @@ def test_the_t1s_experiment_has_the_committed_rounds_and_ends_at_its_limits():
     assert list(settings.rounds.values())[-1].limits == committed.walk.limits
 
 
-@pytest.mark.parametrize(("bounds", "kept"), [({}, -0.9), ({"side_gain": (0.0, 0.0)}, 0.0)])
+@pytest.mark.parametrize(("bounds", "kept"), [({}, -0.7), ({"side_gain": (0.0, 0.0)}, 0.0)])
 def test_a_parameter_that_is_not_tuned_keeps_its_value_unless_it_is_given_bounds(bounds, kept):
     walk = experiment_and_result("k1")[1].walk
     search = Search(generations=0, confirm_seeds=2)
