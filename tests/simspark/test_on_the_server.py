@@ -19,11 +19,13 @@ from pitchfit.ball.results import BallReport
 from pitchfit.gait.config import WalkFile
 from pitchfit.gait.controller import ANGLES
 from pitchfit.gait.skills.config import SkillsFile
+from pitchfit.gait.walker import Walker
 from pitchfit.pipeline.confirm_nao import stage
 from pitchfit.pipeline.stage import Profile
 from pitchfit.servers.framing import Connection
 from pitchfit.servers.simspark.launch import local_server
 from pitchfit.tuning.simspark import arena as arenas
+from pitchfit.tuning.simspark.untuned import untuned_walk
 
 pytestmark = pytest.mark.usefixtures("rcssserver3d")
 
@@ -68,6 +70,10 @@ def test_a_server_that_hangs_is_replaced(monkeypatch):
             ]
             os.kill(server.pid, signal.SIGSTOP)
         arena.put((-3.0, 1.0, 0.5))
+        # The first frame may still be on its way.
+        walker = Walker(untuned_walk())
+        for _ in range(30):
+            arena.act(walker.step(arena.sense(), (0.0, 0.0, 0.0)))
         return arena.frames()[-1].torso[:2]
 
     np.testing.assert_allclose(arenas.on_arena(nao(), episode), (-3.0, 1.0), atol=0.03)
