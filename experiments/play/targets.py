@@ -13,17 +13,11 @@ def targets(kit: Kit, say: Say, kicks: int, ladders: int, falls: int, solos: int
         passes=[*range(3, 13)] * ladders,
         timed_kicks=-(-kicks // 5),
         get_ups=falls,
-        solos=0,
+        solos=solos,
         seed=seed,
     )
     with server_ground(kit) as ground:
         report = validate(ground, kit, settings, say)
-    # The trials above can outlast a half, and a player that obeys the referee then stands.
-    alone = PlayValidation(
-        long_kicks=0, passes=(), timed_kicks=0, get_ups=0, solos=solos, seed=seed
-    )
-    with server_ground(kit) as ground:
-        report = report.model_copy(update={"solos": validate(ground, kit, alone, say).solos})
     return Result(report.metrics, {"trials": report}, [play_section(report)])
 
 

@@ -19,6 +19,17 @@ def test_alone_it_scores(kit):
         assert solo_trial(ground, kit, (39.0, 4.0, 0.0), 43 + 3j, 30).seconds
 
 
+def test_a_long_study_gets_a_new_server_before_half_time(kit, monkeypatch):
+    monkeypatch.setattr("pitchfit.tuning.play.grounds.RENEW_AFTER_SECONDS", 0)
+    with server_ground(kit) as ground:
+        ground.place((0.0, 5.0, 0.0), 3 + 0j)
+        first = ground.body
+        ground.place((2.0, -5.0, 0.0), -3 + 1j)
+        assert ground.body is not first
+        assert ground.body.perceive().senses[:2] == pytest.approx([2, -5], abs=0.05)
+        assert ground.ball()[1] == pytest.approx(-3 + 1j, abs=0.01)
+
+
 def test_a_match_is_played_from_both_sides_and_leaves_a_log_and_a_picture(cli, config, tmp_path):
     done = cli("match", config, "--numbers", "7", "--seconds", 11, "--out", tmp_path)
     assert done.code == 0, done.err

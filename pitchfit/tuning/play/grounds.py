@@ -3,7 +3,7 @@
 import math
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Protocol
 
 import numpy as np
@@ -21,6 +21,8 @@ from pitchfit.tuning.play.physics import Pose, physics
 TEAM, UNUM = "trial", 7
 FULL_RULES = ("--rules", "fifa")
 """The server's default rules allow seven players a side, and end after five minutes."""
+RENEW_AFTER_SECONDS = 40 * 60
+"""A half of the full rules lasts 45 minutes."""
 
 
 class Ground(Protocol):
@@ -77,16 +79,43 @@ class ServerGround:
         return self._latest
 
 
+class _RenewedGround:
+    """Takes a new server between trials, because the referee stops all play at half-time."""
+
+    def __init__(self, kit: Kit, field: str, stack: ExitStack) -> None:
+        self._kit, self._field, self._stack = kit, field, stack
+        self._ground = self._start()
+
+    def _start(self) -> ServerGround:
+        self._stack.close()
+        enter = self._stack.enter_context
+        server = enter(local_server(field=self._field, options=FULL_RULES))
+        body = enter(join(self._kit, server.host, server.agent_port, TEAM, UNUM))
+        trainer = enter(Trainer.open(server.host, server.monitor_port, None))
+        return ServerGround(self._kit, body, trainer)
+
+    @property
+    def body(self) -> SoccerBody:
+        return self._ground.body
+
+    def place(self, pose: Pose, ball: complex) -> None:
+        if self.ball()[0] > RENEW_AFTER_SECONDS:
+            self._ground = self._start()
+        self._ground.place(pose, ball)
+
+    def launch(self, ball: complex, velocity: complex) -> None:
+        self._ground.launch(ball, velocity)
+
+    def ball(self) -> tuple[float, complex]:
+        return self._ground.ball()
+
+
 @contextmanager
 def server_ground(kit: Kit, field: str = "fifa") -> Iterator[Ground]:
     # First, because a server without players runs as fast as it can.
     warm_up(kit)
-    with (
-        local_server(field=field, options=FULL_RULES) as server,
-        join(kit, server.host, server.agent_port, TEAM, UNUM) as body,
-        Trainer.open(server.host, server.monitor_port, None) as trainer,
-    ):
-        yield ServerGround(kit, body, trainer)
+    with ExitStack() as stack:
+        yield _RenewedGround(kit, field, stack)
 
 
 class LocalGround:
