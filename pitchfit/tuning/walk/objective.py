@@ -21,6 +21,7 @@ AXIS_WEIGHTS = np.array([1.0, 1.0, 0.3])
 AVERAGING_SECONDS, HELD_SECONDS, PLUNGE_SECONDS = 0.4, 1.6, 0.7
 FALL_COST, FALLEN_ERROR, WOBBLE_COST = 0.6, 1.0, 1.0
 SHORTFALL_COST = 4.0
+SETTING_OFF_SECONDS, SWAY_SECONDS = 1.2, 1.2
 
 
 def key(name: str, speed: float) -> str:
@@ -61,6 +62,9 @@ class WalkObjective:
             score["falls"] += trace.fell / len(self.tasks)
             score[f"{name}_falls"] = float(trace.fell)
             end = episode.seconds - task.stop_seconds
+            if task.kind == "sidestep":
+                score[f"{name}_error"] = sidestep_error(episode, trace, end)
+                score["cost"] += task.weight / weights * score[f"{name}_error"]
             if task.kind == "sprint" and trace.seconds >= end:
                 speed = float(trace.mean_velocity(end - task.seconds / 3, end)[0])
                 score[f"{name}_speed"] = speed
@@ -75,6 +79,18 @@ def best_held_speed(trace: Trace) -> float:
     window, plunge = round(HELD_SECONDS / trace.cycle), round(PLUNGE_SECONDS / trace.cycle)
     covered = np.cumsum(trace.velocities[: -plunge if trace.fell else None, 0])
     return float(np.max(covered[window:] - covered[:-window], initial=0.0)) / window
+
+
+def sidestep_error(episode: Episode, trace: Trace, end: float) -> float:
+    """The root mean square error until `end`, as a share of the command. A fall is all error."""
+    if trace.fell:
+        return 1.0
+    began, (_, wanted, _) = episode.commands[0]
+    first, last = round((began + SETTING_OFF_SECONDS) / trace.cycle), round(end / trace.cycle)
+    # A tapered window takes out the sway of each step, and leaves slower weaving in.
+    window = np.hanning(round(SWAY_SECONDS / trace.cycle))
+    achieved = np.convolve(trace.velocities[first:last, 1], window / window.sum(), "valid")
+    return min(float(np.sqrt(np.mean((achieved / wanted - 1) ** 2))), 1.0)
 
 
 def cost(episode: Episode, trace: Trace) -> float:

@@ -2,25 +2,31 @@
 
 import math
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
-from pydantic import Field, NonNegativeFloat, PositiveFloat
+from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
 
 from pitchfit.documents import Record
 from pitchfit.gait.config import Limits, Velocity, WalkConfig
 from pitchfit.gait.controller import SETTLE_TIME, SIDE_ACCELERATION, TURN_ACCELERATION
 from pitchfit.gait.episodes import STAND, Episode
 
+SLOWEST_SIDESTEP = 0.25
+"""As a share of the limit."""
+
 
 class Task(Record):
     """A family of episodes, one for each seed."""
 
-    kind: Literal["sprint", "commands", "ramp"]
+    kind: Literal["sprint", "commands", "ramp", "sidestep"]
     """`sprint`: hold one forward speed. `commands`: a new velocity every `interval`.
 
     `ramp`: speed up from half speed. Only the best speed held counts, and a fall costs nothing
     more, which finds fast gaits that the other two would be too wary to try.
+
+    `sidestep`: hold one sideways speed, whose error counts as a share of it. In m/s it is so small
+    that the other kinds let the robot weave.
     """
     seconds: PositiveFloat = Field(le=600)
     speed: PositiveFloat | None = None
@@ -38,6 +44,12 @@ class Task(Record):
     """The standard deviation of a push, along x and y, in m/s."""
     push_interval: float = Field(1.5, ge=0.1)
     weight: PositiveFloat = 1.0
+
+    @model_validator(mode="after")
+    def _has_time_to_settle(self) -> Self:
+        if self.kind == "sidestep" and self.seconds < 3:
+            raise ValueError("a sidestep needs at least 3 seconds")
+        return self
 
     def episode(self, limits: Limits, seed: int) -> Episode:
         random = np.random.default_rng(seed)
@@ -58,6 +70,9 @@ class Task(Record):
         if self.kind == "ramp":
             shares = np.linspace(0, 1, 20, endpoint=False).tolist()
             commands = [(wait + self.seconds * s, (top * (1 + s) / 2, 0.0, 0.0)) for s in shares]
+        if self.kind == "sidestep":
+            share = random.choice([-1, 1]) * SLOWEST_SIDESTEP ** random.random()
+            commands = [(wait, along(1, float(share * limits.sideways)))]
         if self.stop_seconds:
             commands.append((wait + self.seconds, STAND))
         times = np.arange(self.push_interval, self.seconds if self.push else 0, self.push_interval)

@@ -11,7 +11,14 @@ from pitchfit.gait.episodes import STAND, Episode, Trace
 from pitchfit.pipeline.stage import section
 from pitchfit.tuning.search import Search
 from pitchfit.tuning.walk.calibration import Point, with_map
-from pitchfit.tuning.walk.objective import ROLLOUTS, WalkObjective, best_held_speed, cost, to_values
+from pitchfit.tuning.walk.objective import (
+    ROLLOUTS,
+    WalkObjective,
+    best_held_speed,
+    cost,
+    sidestep_error,
+    to_values,
+)
 from pitchfit.tuning.walk.rounds import Round, TuneSettings, tune_round
 from pitchfit.tuning.walk.starts import untuned
 from pitchfit.tuning.walk.tasks import Task
@@ -51,6 +58,37 @@ def test_a_sprint_pays_more_for_each_metre_a_second_under_its_least_speed(monkey
         return WalkObjective(config, tasks)(to_values(config.schedule), 0)["cost"]
 
     assert [scored(each) for each in (None, 0.6, 0.8)] == pytest.approx([0, 0, 0.4])
+
+
+def side_stepping(episode, share, sway=0.0, weave=0.0):
+    """At `share` of the command, with a sway of each step and a slow weave as shares of it."""
+    trace, wanted = gliding(0, episode.seconds), episode.commands[0][1][1]
+    phase = 2 * np.pi * 0.02 * np.arange(len(trace.poses))
+    shares = share + sway * np.sin(phase / 0.32) + weave * np.sin(phase / 6)
+    trace.poses[:, 1] = 0.02 * wanted * np.cumsum(shares)
+    return trace
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_sidestep_pays_for_its_share_of_error_and_for_weaving_but_not_for_sway(seed):
+    episode = Task(kind="sidestep", seconds=14.4).episode(Limits(), seed)
+
+    def error(trace):
+        return sidestep_error(episode, trace, episode.seconds)
+
+    assert error(side_stepping(episode, 1, sway=3)) < 0.02
+    assert error(side_stepping(episode, 0.8)) == pytest.approx(0.2)
+    assert error(side_stepping(episode, 1, weave=0.2)) == pytest.approx(0.2 / 2**0.5, rel=0.05)
+    assert error(gliding(0, 1, fell=True)) == 1
+
+
+def test_sidesteps_go_both_ways_from_a_quarter_of_the_limit_to_all_of_it():
+    task, limits = Task(kind="sidestep", seconds=3), Limits(sideways=0.2)
+    speeds = np.array([task.episode(limits, seed).commands[0][1][1] for seed in range(60)])
+    assert 0.05 <= np.abs(speeds).min() < 0.06
+    assert -0.2 <= speeds.min() < -0.17 < 0.17 < speeds.max() <= 0.2
+    with pytest.raises(ValueError, match="at least 3 seconds"):
+        Task(kind="sidestep", seconds=2)
 
 
 def test_a_plunge_is_not_speed():
