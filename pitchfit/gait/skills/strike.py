@@ -140,16 +140,23 @@ class Strike:
                 reach(self._knots[1, 1:4], contact - time, self._angles[0])
             times = np.clip([time, time + cycle], wind, follow) - contact
             angles = self._angles[0] + np.outer(times, self._whip)
-        angles = np.clip(angles, self._legs[self.foot]["low"], self._legs[self.foot]["high"])
-        own = motors[joints]
-        own[:, 0], own[:, 1] = angles[0], (angles[1] - angles[0]) / cycle
-        own[:, 2:4] *= values["stiffness"], values["damping"]
-        motors[joints] += share * (own - motors[joints])
+        self._drive_kicking_leg(motors, angles, share)
         if self._thrust is not None:
-            pivot, (wound, speeds) = self._legs[1 - self.foot], self._thrust
+            wound, speeds = self._thrust
             added = wound * _ease(time / wind) + speeds * within(time - wind, 0, follow - wind)
-            pushed = motors[pivot["joint"], 0] + share * added
-            motors[pivot["joint"], 0] = np.clip(pushed, pivot["low"], pivot["high"])
+            self._push_pivot_leg(motors, share * added)
+
+    def _drive_kicking_leg(self, motors: np.ndarray, angles: np.ndarray, share: float) -> None:
+        """`angles` are for now and a cycle on. The walk keeps what `share` leaves."""
+        leg = self._legs[self.foot]
+        angles, own = np.clip(angles, leg["low"], leg["high"]), motors[leg["joint"]]
+        own[:, 0], own[:, 1] = angles[0], (angles[1] - angles[0]) / self._walker.config.cycle
+        own[:, 2:4] *= self._values["stiffness"], self._values["damping"]
+        motors[leg["joint"]] += share * (own - motors[leg["joint"]])
+
+    def _push_pivot_leg(self, motors: np.ndarray, added: np.ndarray) -> None:
+        leg = self._legs[1 - self.foot]
+        motors[leg["joint"], 0] = np.clip(motors[leg["joint"], 0] + added, leg["low"], leg["high"])
 
     def _lay_out(self, period: float, radius: float) -> np.ndarray:
         """A row a knot: the time, the ankle's x and z and the foot's pitch, and their rates."""
