@@ -5,6 +5,7 @@
 
 import sys
 import time
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from unittest import mock
 
@@ -19,10 +20,11 @@ from pitchfit.tuning.search import Search
 from pitchfit.tuning.walk.rollout import roll_out, simulator
 from pitchfit.tuning.walk.rounds import DEFAULT_TASKS, Round, tune_round
 from pitchfit.tuning.walk.tasks import Task
-from pitchfit.tuning.workers import workers
+from pitchfit.tuning.workers import Workers, workers
 
 TUNED = Path(__file__).parents[1] / "models/rcsssmj-t1/tuned_walk.json"
 COMMANDS = Task(kind="commands", seconds=30)
+GENERATIONS = 13
 
 
 def rollout(config: WalkConfig) -> None:
@@ -57,35 +59,57 @@ def rollout(config: WalkConfig) -> None:
 
 
 def two_workers(config: WalkConfig) -> None:
-    """Whole generations, with CMA-ES's own work, once the workers have started."""
-    search = Search(generations=4, population=16, seeds=1, sigma=0.01, confirm_seeds=2)
-    seconds, results, bare = [], [], []
-    for count in (1, 2):
-        ends: list[float] = []
-        with workers(count) as run:
-            results.append(
-                tune_round(
-                    config,
-                    Round(tasks=DEFAULT_TASKS, search=search),
-                    {},
-                    run,
-                    on_generation=lambda _, ends=ends: ends.append(time.perf_counter()),
-                )
+    """Whole generations, with CMA-ES's own work, once the workers have started.
+
+    Each generation is run on one worker and on two, back to back and in alternating order,
+    because a shared machine's speed drifts by more than the gap that is being measured.
+    """
+    search = Search(generations=GENERATIONS, population=16, seeds=1, sigma=0.01, confirm_seeds=2)
+    rollouts, bare, own, same = [], [], [], []
+    with workers(1) as one, workers(2) as two:
+
+        def on_both(function: Callable, jobs: Sequence[tuple]) -> list:
+            own.append(time.perf_counter() - ended[0])
+            order = -1 if len(rollouts) % 2 else 1
+            alone, shared = [_timed(run, function, jobs) for run in (one, two)[::order]][::order]
+            rollouts.append((alone[0], shared[0]))
+            same.append(alone[1] == shared[1])
+            steps = [(config.robot.name,)] * 8
+            bare.append(
+                [_timed(run, _bare_steps, steps)[0] for run in (one, two)[::order]][::order]
             )
-            bare.append(max(run(_bare_seconds, [(config.robot.name,)] * count)))
-        seconds.append(float(np.diff(ends).mean()))
-    print(f"a generation: {seconds[0]:.2f} s on one worker, {seconds[1]:.2f} s on two")
-    print(f"  {seconds[0] / seconds[1]:.2f} times (target 1.8)")
-    print(f"  bare mj_step in two processes: {2 * bare[0] / bare[1]:.2f} times")
-    print(f"  the same result: {results[0] == results[1]}")
+            ended[0] = time.perf_counter()
+            return alone[1]
+
+        ended = [time.perf_counter()]
+        tune_round(config, Round(tasks=DEFAULT_TASKS, search=search), {}, on_both)
+    # The first generation starts the workers, and the confirmation follows the last.
+    counted = slice(1, GENERATIONS)
+    seconds = np.array(rollouts[counted]) + np.array(own[counted])[:, None]
+    alone, shared = seconds.mean(axis=0)
+    print(f"a generation: {alone:.2f} s on one worker, {shared:.2f} s on two")
+    print(f"  {_gain(seconds)} (target 1.8)")
+    print(f"  bare mj_step, which is what the machine allows: {_gain(np.array(bare[counted]))}")
+    print(f"  the same result: {all(same)}")
 
 
-def _bare_seconds(robot: str) -> float:
-    """What the machine allows: two virtual cores may be one real one."""
-    sim, start = simulator(robot), time.perf_counter()
+def _timed(run: Workers, function: Callable, jobs: Sequence[tuple]) -> tuple[float, list]:
+    start = time.perf_counter()
+    results = run(function, jobs)
+    return time.perf_counter() - start, results
+
+
+def _gain(seconds: np.ndarray) -> str:
+    """From a row a generation, of its time on one worker and on two."""
+    each = seconds[:, 0] / seconds[:, 1]
+    whole = seconds[:, 0].sum() / seconds[:, 1].sum()
+    return f"{whole:.2f} times, with generations from {each.min():.2f} to {each.max():.2f}"
+
+
+def _bare_steps(robot: str) -> None:
+    sim = simulator(robot)
     mujoco.mj_resetData(sim.model, sim.data)
-    mujoco.mj_step(sim.model, sim.data, 50_000)
-    return time.perf_counter() - start
+    mujoco.mj_step(sim.model, sim.data, 5_000)
 
 
 def agent(config: WalkConfig) -> None:
