@@ -1,5 +1,5 @@
-# The last step of the K1's long tuning, from the result of k1.yaml:
-#   pitchfit tune k1.json --settings experiments/walk/k1-agile.yaml --out models/rcsssmj-k1/tuned_walk.json
+# The second step of the K1's long tuning, from the result of k1.yaml:
+#   pitchfit tune k1.json --settings experiments/walk/k1-agile.yaml --out k1-agile.json
 tune:
   # Set by comparing a few values. The search buys a quick response with rare falls, a strong
   # sideways trim sets the robot weaving, and so do steps of seven and eight cycles by turns.

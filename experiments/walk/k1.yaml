@@ -1,4 +1,4 @@
-# The long tuning of the K1, which k1-agile.yaml completes:
+# The first step of the K1's long tuning, which k1-agile.yaml and k1-precise.yaml follow:
 #   pitchfit tune K1 --settings experiments/walk/k1.yaml --out k1.json
 tune:
   rounds:

@@ -150,9 +150,13 @@ def experiment_and_result(robot):
 
 def test_the_committed_k1_is_the_result_of_its_experiment():
     first, committed = experiment_and_result("k1")
-    second = section("tune", TuneSettings, ROOT / "experiments" / "walk" / "k1-agile.yaml")
-    assert [each.name for each in committed.rounds] == [*first.rounds, *second.rounds]
-    assert TuneSettings.model_validate(committed.provenance.parameters) == second
+    second, last = (
+        section("tune", TuneSettings, ROOT / "experiments" / "walk" / name)
+        for name in ("k1-agile.yaml", "k1-precise.yaml")
+    )
+    names = [*first.rounds, *second.rounds, *last.rounds]
+    assert [each.name for each in committed.rounds] == names
+    assert TuneSettings.model_validate(committed.provenance.parameters) == last
 
 
 def test_the_t1s_experiment_has_the_committed_rounds_and_ends_at_its_limits():
@@ -161,10 +165,10 @@ def test_the_t1s_experiment_has_the_committed_rounds_and_ends_at_its_limits():
     assert list(settings.rounds.values())[-1].limits == committed.walk.limits
 
 
-@pytest.mark.parametrize(("bounds", "kept"), [({}, -0.7), ({"side_gain": (0.0, 0.0)}, 0.0)])
+@pytest.mark.parametrize(("bounds", "kept"), [({}, 1.0), ({"cycle_lock": (0.0, 0.0)}, 0.0)])
 def test_a_parameter_that_is_not_tuned_keeps_its_value_unless_it_is_given_bounds(bounds, kept):
     walk = experiment_and_result("k1")[1].walk
     search = Search(generations=0, confirm_seeds=2)
     brief = Round(tasks={"sprint": Task(kind="sprint", seconds=0.2)}, search=search)
     tuned, _ = tune_round(walk, brief, bounds, in_process)
-    assert tuned.schedule.column("side_gain") == (kept,)
+    assert tuned.schedule.column("cycle_lock") == (kept,)
