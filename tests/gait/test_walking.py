@@ -49,6 +49,14 @@ def test_it_sprints_stops_and_stands_within_its_joint_limits(config, recorded):
     assert (angles <= [joint.high for joint in config.robot.joints]).all()
 
 
+@pytest.mark.parametrize("stop", [3.0, 3.13, 3.27])
+@pytest.mark.parametrize("velocity", [(0.5, 0, 0), (0, 0.2, 0), (0, 0, 1.0)])
+def test_told_to_stand_it_stops_stepping(config, recorded, velocity, stop):
+    trace = roll_out(config, Episode(seconds=9, commands=[(0, velocity), (stop, STAND)]))
+    assert not trace.fell
+    assert {int(state["mode"]) for _, state in recorded[-50:]} == {controller.STANDING}
+
+
 @pytest.mark.parametrize("velocity", [(-0.4, 0, 0), (0, -0.2, 0), (0.6, 0.1, 1.0)])
 def test_it_follows_a_command(config, velocity):
     trace = roll_out(config, Episode(seconds=12, commands=[(0, velocity)]))

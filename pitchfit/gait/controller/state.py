@@ -24,8 +24,8 @@ _SCALARS = (
         "turn_limit",
         "fast_share",
     ),
-    # Seconds since the start, and the share of the step that is done.
-    *("age", "phase"),
+    # Seconds since the start, the share of the step that is done, and seconds of marking time.
+    *("age", "phase", "waited"),
     # The mass and the supporting foot; then the other foot, or where it is to land.
     *("x", "y", "vx", "vy", "foot_yaw", "other_x", "other_y", "other_yaw"),
     *("roll", "pitch", "roll_rate", "pitch_rate", "excess_speed"),

@@ -23,6 +23,8 @@ SIDE_ACCELERATION, TURN_ACCELERATION = 1.0, 4.0
 LARGEST_SPEED_ERROR, LARGEST_TRIM = 0.3, 0.5
 CAPTURE_MARGIN = 0.055
 """A standing robot steps when its capture point is this far from between its feet (m)."""
+STOP_SPEED, PATIENCE = 0.12, 1.0
+"""It stops at a step whose forward speed is under this (m/s), or twice this after waiting (s)."""
 
 
 @inner
@@ -40,6 +42,7 @@ def follow(s: Any, p: Any, wanted: Any) -> None:
     side, turning = within(wanted[1], share * s.side_limit), within(wanted[2], share * s.turn_limit)
     command[1] += within(side - command[1], SIDE_ACCELERATION * s.cycle)
     command[2] += within(turning - command[2], TURN_ACCELERATION * s.cycle)
+    s.waited = s.waited + s.cycle if s.mode == STEPPING and _is_told_to_stand(s) else 0.0
 
 
 @inner
@@ -138,5 +141,7 @@ def _advance(s: Any, omega: float, time: float) -> None:
 def _can_stop(s: Any, p: Any) -> bool:
     width = 2 * (p.half_width - p.pivot_inset)
     square = abs(s.other_x) < 0.05 and abs(abs(s.other_y) - width) < 0.05
-    slow = math.hypot(s.mean_velocity[0], s.mean_velocity[1]) < 0.1 and abs(s.velocity[0]) < 0.12
-    return _is_told_to_stand(s) and square and slow
+    slow = math.hypot(s.mean_velocity[0], s.mean_velocity[1]) < 0.1
+    # Some gaits rock to and fro on the spot, and would wait for a calm step for ever.
+    calm = abs(s.velocity[0]) < (2 * STOP_SPEED if s.waited > PATIENCE else STOP_SPEED)
+    return _is_told_to_stand(s) and square and slow and calm

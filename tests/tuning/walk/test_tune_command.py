@@ -45,11 +45,18 @@ def runs(experiment):
     return [(run.info.status, client.get_metric_history(run.info.run_id, "sigma")) for run in found]
 
 
+def hear_ctrl_c():
+    """A shell's background job ignores it, and so would every process that the job starts."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def test_after_ctrl_c_and_a_kill_it_resumes_to_the_same_walk_in_the_same_run(cli):
     arguments = ["tune", "K1", "--workers", "1", "--out", "resumed.json"]
     for stop, generation, code in ((signal.SIGINT, 2, 130), (signal.SIGKILL, 5, -9)):
         command = [sys.executable, "-m", "pitchfit", *arguments]
-        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as tuning:
+        with subprocess.Popen(
+            command, stderr=subprocess.PIPE, text=True, preexec_fn=hear_ctrl_c
+        ) as tuning:
             for line in tuning.stderr:
                 if line.startswith("short") and int(line.split()[1].split("/")[0]) >= generation:
                     tuning.send_signal(stop)
@@ -105,7 +112,7 @@ def test_the_stage_keeps_the_committed_walk_when_the_search_finds_only_worse(mon
         ("period:", "peroid:", "did you mean period"),
         ("[0.18, 0.2]", "[0.2, 0.18]", "give the lower first"),
         ("[0.18, 0.2]", "[0, 0.2]", "must be above 0"),
-        ("kind: sprint", "kind: dash", "'sprint', 'commands' or 'ramp'"),
+        ("kind: sprint", "kind: dash", "'sprint', 'commands', 'ramp' or 'sidestep'"),
         ("population: 4", "population: 1", "population is 1"),
         ("      tasks", "      tuned_speeds: [7]\n      tasks", "tuned_speeds has 7"),
     ],
