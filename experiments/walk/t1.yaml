@@ -46,3 +46,10 @@ tune:
       tasks:
         commands: {kind: commands, seconds: 30}
       search: {generations: 0, confirm_seeds: 50}
+    # Without these it rolls into a fast turn while braking, and the closing foot cannot catch it.
+    curves:
+      tuned_speeds: [1.0, 1.3]
+      start: {trust_vy: 0.06, ankle_roll_gain: 0.8}
+      tasks:
+        commands: {kind: commands, seconds: 30}
+      search: {generations: 0, confirm_seeds: 50}

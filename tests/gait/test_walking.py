@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.spatial.transform import Rotation
 
 from pitchfit.gait import controller
 from pitchfit.gait.config import Schedule, WalkFile
@@ -64,6 +65,14 @@ def test_it_follows_a_command(config, velocity):
     # It turns about its centre of mass, which is ahead of the torso's origin.
     side += turn * config.robot.com[0]
     assert (forward, side, turn) == pytest.approx(velocity, abs=0.06 if velocity[2] else 0.04)
+
+
+@pytest.mark.parametrize("side", [-1, 1])
+def test_braking_into_a_fast_turn_it_does_not_roll_over(config, side):
+    commands = [(0, (1.2, 0, 0)), (3, (-0.3, 0.15 * side, 1.15 * side))]
+    trace = roll_out(config, Episode(seconds=6, commands=commands))
+    rolls = Rotation.from_quat(trace.poses[:, 3:7], scalar_first=True).as_euler("xyz")[:, 0]
+    assert np.abs(rolls).max() < 0.3
 
 
 def test_the_joints_and_the_mass_move_on_smoothly_from_step_to_step(config, recorded):

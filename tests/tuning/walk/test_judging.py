@@ -162,7 +162,8 @@ def test_the_committed_k1_is_the_result_of_its_experiment():
 def test_the_t1s_experiment_has_the_committed_rounds_and_ends_at_its_limits():
     settings, committed = experiment_and_result("t1")
     assert list(settings.rounds) == [each.name for each in committed.rounds]
-    assert list(settings.rounds.values())[-1].limits == committed.walk.limits
+    limits = [each.limits for each in settings.rounds.values() if each.limits]
+    assert limits[-1] == committed.walk.limits
 
 
 @pytest.mark.parametrize(("bounds", "kept"), [({}, 1.0), ({"cycle_lock": (0.0, 0.0)}, 0.0)])
