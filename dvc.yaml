@@ -7,13 +7,13 @@ stages:
   code:
     desc: List the modules that each stage imports, since DVC does not follow imports.
     cmd: ${run}.code
-    deps: [pitchfit, uv.lock]
+    deps: [pitchfit, pipeline, uv.lock]
     outs: [.code]
 
   record_usarsim:
     foreach: ${parts.stand_in}
     do:
-      cmd: ${run}.record_usarsim ${item}
+      cmd: ${run}.usarsim.record_usarsim ${item}
       deps: [.code/record_usarsim.json]
       params: [usarsim]
       outs:
@@ -193,7 +193,7 @@ stages:
   calibrate_usarsim:
     foreach: ${parts.usarsim}
     do:
-      cmd: ${run}.calibrate_usarsim ${item}
+      cmd: ${run}.usarsim.calibrate_usarsim ${item}
       deps:
         - .code/calibrate_usarsim.json
         - data/tables/${item}
@@ -212,7 +212,7 @@ stages:
   simulate_hexapod:
     foreach: ${parts.hexapod}
     do:
-      cmd: ${run}.simulate_hexapod ${item}
+      cmd: ${run}.hexapod.simulate_hexapod ${item}
       deps: [.code/simulate_hexapod.json]
       params: [hexapod.config, hexapod.geometry, hexapod.logs]
       outs:
@@ -221,7 +221,7 @@ stages:
   identify_hexapod:
     foreach: ${parts.hexapod}
     do:
-      cmd: ${run}.identify_hexapod ${item}
+      cmd: ${run}.hexapod.identify_hexapod ${item}
       deps:
         - .code/identify_hexapod.json
         - data/tables/${item}
@@ -235,7 +235,7 @@ stages:
   tune_hexapod:
     foreach: ${parts.hexapod}
     do:
-      cmd: ${run}.tune_hexapod ${item}
+      cmd: ${run}.hexapod.tune_hexapod ${item}
       deps:
         - .code/tune_hexapod.json
         - models/${item}/tuned_hexapod.json
@@ -246,7 +246,7 @@ stages:
   validate_hexapod:
     foreach: ${parts.hexapod}
     do:
-      cmd: ${run}.validate_hexapod ${item}
+      cmd: ${run}.hexapod.validate_hexapod ${item}
       deps:
         - .code/validate_hexapod.json
         - models/${item}/hexapod.json

@@ -14,13 +14,13 @@ import numpy as np
 
 from pitchfit.agent import walking
 from pitchfit.gait.config import WalkConfig, WalkFile
+from pitchfit.platforms.rcsssmj.rollout import roll_out, simulator
 from pitchfit.servers.framing import Connection
 from pitchfit.servers.rcsssmj.launch import local_server
 from pitchfit.tuning.search import Search
-from pitchfit.tuning.walk.rollout import roll_out, simulator
 from pitchfit.tuning.walk.rounds import DEFAULT_TASKS, Round, tune_round
 from pitchfit.tuning.walk.tasks import Task
-from pitchfit.tuning.workers import Workers, workers
+from pitchfit.workers import Workers, workers
 
 TUNED = Path(__file__).parents[1] / "models/rcsssmj-t1/tuned_walk.json"
 COMMANDS = Task(kind="commands", seconds=30)

@@ -3,8 +3,8 @@
 import sys
 
 from pitchfit.ball import summary
-from pitchfit.ball.episodes import find_episodes
-from pitchfit.ball.holdout import try_on
+from pitchfit.ball.episodes.finding import find_episodes
+from pitchfit.ball.evaluate.holdout import try_on
 from pitchfit.ball.results import BallReport
 from pitchfit.ball.settings import BallSettings
 from pitchfit.cli.tables import print_table

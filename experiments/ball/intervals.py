@@ -12,11 +12,11 @@ import numpy as np
 from scipy.signal import lfilter
 
 from pitchfit.ball.config import BallConfig
-from pitchfit.ball.episodes import find_episodes
-from pitchfit.ball.fitting import fit_ball
-from pitchfit.ball.holdout import try_on
+from pitchfit.ball.episodes.finding import find_episodes
+from pitchfit.ball.evaluate.holdout import try_on
+from pitchfit.ball.evaluate.scoring import HORIZONS
+from pitchfit.ball.fit.ladder import fit_ball
 from pitchfit.ball.prediction import Ball
-from pitchfit.ball.scoring import HORIZONS
 from pitchfit.ball.settings import BallSettings
 from pitchfit.logs.log import Log, table
 

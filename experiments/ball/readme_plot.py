@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from pitchfit import files
-from pitchfit.ball.episodes import find_episodes
+from pitchfit.ball.episodes.finding import find_episodes
 from pitchfit.ball.prediction import Ball
 from pitchfit.ball.results import BallReport
 from pitchfit.ball.settings import BallSettings

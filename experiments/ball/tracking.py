@@ -11,10 +11,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pitchfit.ball.baselines import TITLES
 from pitchfit.ball.config import BallConfig
-from pitchfit.ball.episode import REST, Episode
-from pitchfit.ball.episodes import find_episodes
+from pitchfit.ball.episodes.episode import REST, Episode
+from pitchfit.ball.episodes.finding import find_episodes
+from pitchfit.ball.evaluate.baselines import TITLES
 from pitchfit.ball.results import BallReport
 from pitchfit.ball.settings import BallSettings
 from pitchfit.ball.tracker import BallTracker

@@ -5,8 +5,8 @@ from study import Result, Say, main
 
 from pitchfit.agent.soccer.player import Kit
 from pitchfit.agent.soccer.team import LINE_UP
-from pitchfit.tuning.play.chasing import mean_interval, with_paper_ball
-from pitchfit.tuning.play.match import play_match
+from pitchfit.evaluation.play.chasing import mean_interval, with_paper_ball
+from pitchfit.evaluation.play.match import play_match
 
 
 def shifted(kit: Kit, random: np.random.Generator) -> Kit:

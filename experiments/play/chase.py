@@ -1,9 +1,9 @@
 from study import Result, Say, main
 
 from pitchfit.agent.soccer.player import Kit
+from pitchfit.evaluation.play.chasing import study
+from pitchfit.platforms.rcsssmj.grounds import server_ground
 from pitchfit.report.play import chase_section
-from pitchfit.tuning.play.chasing import study
-from pitchfit.tuning.play.grounds import server_ground
 
 
 def chase(kit: Kit, say: Say, balls: int, seed: int) -> Result:

@@ -1,7 +1,7 @@
 from study import Result, Say, main
 
 from pitchfit.agent.soccer.player import Kit
-from pitchfit.tuning.play.match import play_match
+from pitchfit.evaluation.play.match import play_match
 
 
 def eleven(kit: Kit, say: Say, seconds: int) -> Result:

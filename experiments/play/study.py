@@ -13,9 +13,9 @@ from pitchfit.agent.soccer.player import Kit
 from pitchfit.cli.console import progress
 from pitchfit.documents import Document
 from pitchfit.errors import PitchfitError
-from pitchfit.pipeline.tracking import tracked
 from pitchfit.report.page import render
 from pitchfit.report.parts import Section
+from pitchfit.workflow.tracking import tracked
 
 Say = Callable[[str], None]
 

@@ -1,9 +1,9 @@
 from study import Result, Say, main
 
 from pitchfit.agent.soccer.player import Kit
+from pitchfit.evaluation.play.validation import PlayValidation, validate
+from pitchfit.platforms.rcsssmj.grounds import server_ground
 from pitchfit.report.play import play_section
-from pitchfit.tuning.play.grounds import server_ground
-from pitchfit.tuning.play.validation import PlayValidation, validate
 
 
 def targets(kit: Kit, say: Say, kicks: int, ladders: int, falls: int, solos: int, seed: int):

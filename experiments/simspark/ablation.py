@@ -17,16 +17,16 @@ from scipy import stats
 from pitchfit import files
 from pitchfit.errors import PitchfitError
 from pitchfit.gait.config import Limits, WalkFile
-from pitchfit.pipeline.tracked_tuning import tune_walk
-from pitchfit.pipeline.tracking import store_folder
+from pitchfit.platforms.simspark.untuned import untuned_walk
+from pitchfit.platforms.simspark.walking import measure
 from pitchfit.servers.simspark.launch import require_program
 from pitchfit.tuning.search import Search
-from pitchfit.tuning.simspark.untuned import untuned_walk
-from pitchfit.tuning.simspark.walking import measure
 from pitchfit.tuning.walk.objective import best_held_speed
 from pitchfit.tuning.walk.rounds import Round, TuneSettings
 from pitchfit.tuning.walk.tasks import Task
-from pitchfit.tuning.workers import in_process
+from pitchfit.workers import in_process
+from pitchfit.workflow.tracked_tuning import tune_walk
+from pitchfit.workflow.tracking import store_folder
 
 SEEDS, GENERATIONS, POPULATION, FRESH_RAMPS = range(1, 6), 12, 10, 5
 RAMP, LIMITS = Task(kind="ramp", seconds=4.5), Limits(forward=1.4)

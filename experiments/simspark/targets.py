@@ -14,13 +14,13 @@ from pitchfit.agent.soccer.player import Kit
 from pitchfit.ball.results import BallReport
 from pitchfit.documents import Provenance
 from pitchfit.errors import PitchfitError
+from pitchfit.evaluation.nao_calibration import calibrated
+from pitchfit.evaluation.nao_validation import Runs, validate
 from pitchfit.gait.config import WalkFile
 from pitchfit.gait.skills.config import SkillsFile
 from pitchfit.pipeline.confirm_nao import SimsparkSettings
-from pitchfit.pipeline.stage import section
-from pitchfit.tuning.simspark.calibration import calibrated
-from pitchfit.tuning.simspark.joints import identify_joints
-from pitchfit.tuning.simspark.validation import Runs, validate
+from pitchfit.platforms.simspark.joints import identify_joints
+from pitchfit.workflow.stage import section
 
 MODELS = Path("models/simspark-nao")
 

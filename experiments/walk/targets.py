@@ -7,9 +7,9 @@ import json
 import sys
 from pathlib import Path
 
+from pitchfit.evaluation.walk.calibration import CalibrationSettings, calibrate
+from pitchfit.evaluation.walk.validation import ValidationSettings, validate
 from pitchfit.gait.config import WalkFile
-from pitchfit.tuning.walk.calibration import CalibrationSettings, calibrate
-from pitchfit.tuning.walk.validation import ValidationSettings, validate
 
 RUNS = 20
 

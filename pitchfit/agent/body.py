@@ -7,7 +7,7 @@ import numpy as np
 
 from pitchfit.agent.simspark.body import SimsparkBody
 from pitchfit.errors import PitchfitError
-from pitchfit.gait.robot import Robot
+from pitchfit.robot.description import Robot
 from pitchfit.servers.framing import Connection, ConnectionLost
 from pitchfit.servers.rcsssmj import protocol
 

@@ -4,9 +4,9 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
-from pitchfit.ball.baselines import baselines
 from pitchfit.ball.config import BallConfig
-from pitchfit.ball.episode import Stretch
+from pitchfit.ball.episodes.episode import Stretch
+from pitchfit.ball.evaluate.baselines import baselines
 from pitchfit.documents import Document, Estimate, Record
 from pitchfit.errors import PitchfitError
 

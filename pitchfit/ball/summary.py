@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from pitchfit.ball.baselines import ODENS, TITLES
+from pitchfit.ball.evaluate.baselines import ODENS, TITLES
 from pitchfit.ball.results import UNITS, BallReport, Errors, Score
 from pitchfit.documents import Estimate
 

@@ -11,6 +11,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pitchfit.agent.localisation import Camera, Noise
 from pitchfit.ball.config import BallConfig
 from pitchfit.ball.filtering import DIMENSIONS, Beliefs, carry, correct, states_of
 from pitchfit.ball.models import MODELS
@@ -19,7 +20,6 @@ from pitchfit.ball.simulate import whole_steps
 from pitchfit.ball.spin import expected_ratio
 from pitchfit.ball.state import FOREVER, Array
 from pitchfit.errors import PitchfitError
-from pitchfit.logs.localisation import Camera, Noise
 
 _ACCOUNTS = 5
 _SURPRISING = 5.0

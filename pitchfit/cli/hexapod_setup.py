@@ -11,7 +11,7 @@ from pitchfit.errors import PitchfitError
 from pitchfit.hexapod.settings import HexapodSettings
 from pitchfit.hexapod.setup import Setup
 from pitchfit.hexapod.tuning import TunedHexapod
-from pitchfit.pipeline.stage import read_params
+from pitchfit.workflow.stage import read_params
 
 
 def load_setup(config: Path | None, changes: Sequence[str] | None) -> Setup:

@@ -48,7 +48,7 @@ class Reader:
     def read(self, paths: Iterable[Path]) -> "list[Log]":
         """Read with progress and remarks on standard error. It fails only if nothing is read."""
         from pitchfit.logs.batch import read_logs
-        from pitchfit.logs.inputs import nothing_readable
+        from pitchfit.logs.sources.inputs import nothing_readable
 
         with progress() as step:
             batch = read_logs(paths, self.options, self.scheduler, step)

@@ -25,7 +25,7 @@ ModelName = Annotated[
 
 def load_ball(path: Path, model: str | None = None) -> "BallConfig":
     from pitchfit.agent.config import AgentConfig
-    from pitchfit.ball.baselines import baselines
+    from pitchfit.ball.evaluate.baselines import baselines
     from pitchfit.ball.results import BallReport
     from pitchfit.documents import read_json_object
 

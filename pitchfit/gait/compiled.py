@@ -45,7 +45,8 @@ def _digest(path: Path) -> str:
 def gait_digest() -> str:
     """Changes whenever the controller does."""
     folder = Path(__file__).parent
-    modules = ("kinematics", "pendulum", "robot", "rotations", "swing")
+    modules = ("kinematics", "pendulum", "rotations", "swing")
     paths = [*sorted(folder.glob("controller/*.py")), *(folder / f"{name}.py" for name in modules)]
+    paths.append(folder.parent / "robot" / "description.py")
     sources = "".join(map(_digest, paths))
     return hashlib.sha256((sources + " ".join(PARAMETERS)).encode()).hexdigest()

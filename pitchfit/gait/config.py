@@ -8,7 +8,7 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
 
 from pitchfit.documents import Document, Record, suggestion
 from pitchfit.gait.parameters import PARAMETERS
-from pitchfit.gait.robot import Robot
+from pitchfit.robot.description import Robot
 
 Velocity = tuple[float, float, float]
 """Forward and left in m/s, and the turn to the left in rad/s."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from pitchfit.gait import controller
 from pitchfit.gait.config import Velocity, WalkConfig
-from pitchfit.gait.robot import pack_joints, pack_legs
+from pitchfit.robot.description import pack_joints, pack_legs
 
 
 class Walker:

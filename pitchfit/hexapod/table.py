@@ -11,8 +11,8 @@ from pitchfit import files
 from pitchfit.agent.hexapod import LEGS
 from pitchfit.errors import PitchfitError
 from pitchfit.hexapod.motion import Floats, Motion
-from pitchfit.logs.archives import printable, sources
-from pitchfit.logs.tracks.table import Table, read_table
+from pitchfit.logs.formats.tracks.table import Table, read_table
+from pitchfit.logs.sources.archives import printable, sources
 
 _ANGLES = ("yaw", "pitch", "roll")
 COLUMNS = {

@@ -13,7 +13,7 @@ from pitchfit.documents import Document, Provenance, Record
 from pitchfit.hexapod.setup import TIMESTEP, Floor, Geometry, Setup
 from pitchfit.hexapod.simulation import Unstable, simulate
 from pitchfit.tuning.search import Generation, Problem, Score, Search, Tuned, Values, tune
-from pitchfit.tuning.workers import Workers, in_process
+from pitchfit.workers import Workers, in_process
 
 Range = tuple[float, float]
 

@@ -1,6 +1,6 @@
 """Reading logs.
 
-The names load on first use, so that the agent can import `localisation` without pandas.
+The names load on first use, so that the agent can import a part of it without pandas.
 """
 
 import importlib
@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pitchfit.logs.batch import Batch, read_logs
-    from pitchfit.logs.formats import read_log
+    from pitchfit.logs.formats.recognition import read_log
+    from pitchfit.logs.formats.tracks.episodes import read_tracks
     from pitchfit.logs.log import Log
     from pitchfit.logs.options import ReadOptions
     from pitchfit.logs.store import load_tables, save_tables
-    from pitchfit.logs.tracks.episodes import read_tracks
 
 __all__ = [
     "Batch",
@@ -29,9 +29,9 @@ _MODULES = {
     "Log": "log",
     "ReadOptions": "options",
     "load_tables": "store",
-    "read_log": "formats",
+    "read_log": "formats.recognition",
     "read_logs": "batch",
-    "read_tracks": "tracks.episodes",
+    "read_tracks": "formats.tracks.episodes",
     "save_tables": "store",
 }
 

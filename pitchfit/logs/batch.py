@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 
 from pitchfit.logs.fingerprint import Fingerprint, once_each
-from pitchfit.logs.inputs import Input, Progress, find_inputs, run_jobs
 from pitchfit.logs.log import Log, with_rows
 from pitchfit.logs.options import ReadOptions
+from pitchfit.logs.sources.inputs import Input, Progress, find_inputs, run_jobs
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,10 @@ from pitchfit import files
 from pitchfit.documents import Document, Provenance
 from pitchfit.errors import PitchfitError
 from pitchfit.logs.fingerprint import once_each
-from pitchfit.logs.inputs import Input, Progress, find_inputs, nothing_readable, run_jobs
 from pitchfit.logs.log import SCHEMAS
 from pitchfit.logs.manifest import Entry, Manifest
 from pitchfit.logs.options import ReadOptions
+from pitchfit.logs.sources.inputs import Input, Progress, find_inputs, nothing_readable, run_jobs
 from pitchfit.logs.store import assemble, check_destination, part_path, write_parts
 
 CACHE = ".pitchfit-cache"

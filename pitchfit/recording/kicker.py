@@ -8,7 +8,7 @@ import numpy as np
 
 from pitchfit.errors import PitchfitError
 from pitchfit.gamebots import BALL_CLASS, POSE_INTERVAL, Vector, flip_z
-from pitchfit.logs.gamebots import repositions
+from pitchfit.logs.formats.gamebots import repositions
 from pitchfit.recording.following import Outcome, Sighting, follow
 from pitchfit.recording.reposition import RepositionRule
 from pitchfit.servers.usarsim import GOALS, Ball, Connection, init_command

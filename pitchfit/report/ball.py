@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from pitchfit.ball import summary
-from pitchfit.ball.episode import Stretch
+from pitchfit.ball.episodes.episode import Stretch
+from pitchfit.ball.evaluate.scoring import Trial
 from pitchfit.ball.models import LADDER
 from pitchfit.ball.results import BallReport
-from pitchfit.ball.scoring import Trial
 from pitchfit.report import ball_plots
 from pitchfit.report.parts import Block, Notice, Section, Table
 

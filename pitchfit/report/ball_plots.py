@@ -6,12 +6,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter
 
-from pitchfit.ball.baselines import TITLES
-from pitchfit.ball.episode import Episode
+from pitchfit.ball.episodes.episode import Episode
+from pitchfit.ball.evaluate.baselines import TITLES
+from pitchfit.ball.evaluate.scoring import Trial
+from pitchfit.ball.fit.rates import rates_of
 from pitchfit.ball.prediction import Ball
-from pitchfit.ball.rates import rates_of
 from pitchfit.ball.results import BallReport, Score
-from pitchfit.ball.scoring import Trial
 from pitchfit.ball.state import Array
 from pitchfit.report.parts import ACTUAL, FITTED, MUTED, PALETTE, Picture, new_figure, picture
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pitchfit.ball.fitting import BallFit
+from pitchfit.ball.fit.ladder import BallFit
 from pitchfit.gait.identification import GaitReport
 from pitchfit.logs.log import Log
 from pitchfit.report.ball import advice_section, ball_sections

@@ -6,9 +6,9 @@ from matplotlib.patches import Circle, Rectangle
 
 from pitchfit.agent.soccer.percept import Pitch
 from pitchfit.agent.soccer.rcsssmj import PITCHES
+from pitchfit.evaluation.play.match import MatchResult
 from pitchfit.logs import Log
 from pitchfit.report.parts import ACTUAL, FITTED, MUTED, PALETTE, Picture, new_figure, picture
-from pitchfit.tuning.play.match import MatchResult
 
 MOVED = 2.5
 """What goes further than this in a frame was put there (m)."""

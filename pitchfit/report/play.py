@@ -8,6 +8,9 @@ import numpy as np
 
 from pitchfit.agent.soccer.rcsssmj import PITCHES
 from pitchfit.documents import Estimate
+from pitchfit.evaluation.play.chasing import BALL_ITSELF, ChaseReport
+from pitchfit.evaluation.play.trials import CHASE_SECONDS, KickTrial
+from pitchfit.evaluation.play.validation import GET_UP_WITHIN, SCORE_WITHIN, PlayReport
 from pitchfit.report.match import draw_pitch
 from pitchfit.report.parts import (
     ACTUAL,
@@ -22,9 +25,6 @@ from pitchfit.report.parts import (
     new_figure,
     picture,
 )
-from pitchfit.tuning.play.chasing import BALL_ITSELF, ChaseReport
-from pitchfit.tuning.play.trials import CHASE_SECONDS, KickTrial
-from pitchfit.tuning.play.validation import GET_UP_WITHIN, SCORE_WITHIN, PlayReport
 
 
 def play_section(report: PlayReport) -> Section:

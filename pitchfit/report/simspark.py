@@ -3,6 +3,8 @@
 import numpy as np
 
 from pitchfit.agent.soccer.simspark import PITCH
+from pitchfit.evaluation.nao_validation import AXES, NaoReport
+from pitchfit.platforms.simspark.joints import JointFit
 from pitchfit.report.parts import (
     ACTUAL,
     FITTED,
@@ -16,8 +18,6 @@ from pitchfit.report.parts import (
     new_figure,
     picture,
 )
-from pitchfit.tuning.simspark.joints import JointFit
-from pitchfit.tuning.simspark.validation import AXES, NaoReport
 
 NOT_CONFIRMED = (
     "SimSpark (rcssserver3d) was not found, so the committed walk and skills were not confirmed "

@@ -7,6 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from PIL import Image, ImageDraw
 
+from pitchfit.evaluation.walk.gallery import Animation, Path
+from pitchfit.evaluation.walk.validation import WalkReport
 from pitchfit.gait.config import AxisMap
 from pitchfit.report.parts import (
     ACTUAL,
@@ -21,8 +23,6 @@ from pitchfit.report.parts import (
     new_figure,
     picture,
 )
-from pitchfit.tuning.walk.gallery import Animation, Path
-from pitchfit.tuning.walk.validation import WalkReport
 
 PIXELS_PER_METRE, WIDTH, HEIGHT, OVERSAMPLING = 220, 480, 300, 2
 SIDE_COLOURS = {"left": FITTED, "right": PALETTE[0], "middle": ACTUAL}

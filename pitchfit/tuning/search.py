@@ -18,7 +18,7 @@ from pydantic import Field
 
 from pitchfit.documents import Document, Record
 from pitchfit.errors import PitchfitError
-from pitchfit.tuning.workers import Workers, in_process
+from pitchfit.workers import Workers, in_process
 
 Values = dict[str, float]
 Score = dict[str, float]

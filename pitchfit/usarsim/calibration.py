@@ -7,9 +7,9 @@ from typing import Literal
 
 import numpy as np
 
-from pitchfit.ball.episode import Episode
-from pitchfit.ball.episodes import find_episodes
-from pitchfit.ball.measure import measure
+from pitchfit.ball.episodes.episode import Episode
+from pitchfit.ball.episodes.finding import find_episodes
+from pitchfit.ball.fit.measure import measure
 from pitchfit.ball.settings import BallSettings
 from pitchfit.documents import Document, Estimate, Provenance, parse
 from pitchfit.errors import PitchfitError

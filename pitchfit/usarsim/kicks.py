@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pitchfit.ball.intervals import pooled
+from pitchfit.ball.fit.intervals import pooled
 from pitchfit.ball.state import Array
 from pitchfit.documents import Estimate
 from pitchfit.gamebots import spell
 from pitchfit.logs import Log
-from pitchfit.logs.gamebots import kick_settings
+from pitchfit.logs.formats.gamebots import kick_settings
 
 ROUNDING = 0.01
 """Of a pose's coordinate, in metres."""

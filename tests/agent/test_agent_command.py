@@ -14,11 +14,11 @@ from pitchfit.agent.config import AgentConfig
 from pitchfit.errors import PitchfitError
 from pitchfit.gait.config import WalkFile
 from pitchfit.gait.episodes import Episode, Plan, load_traces
+from pitchfit.platforms.rcsssmj.rollout import roll_out
 from pitchfit.servers.framing import Connection
 from pitchfit.servers.process import free_ports
 from pitchfit.servers.rcsssmj.launch import local_server
 from pitchfit.servers.rcsssmj.trainer import Trainer
-from pitchfit.tuning.walk.rollout import roll_out
 
 ROOT = Path(__file__).parents[2]
 T1, K1 = (ROOT / "models" / f"rcsssmj-{name}" / "tuned_walk.json" for name in ("t1", "k1"))

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from pitchfit.agent.config import AgentConfig
-from pitchfit.ball.episodes import find_episodes
+from pitchfit.ball.episodes.finding import find_episodes
 from pitchfit.ball.results import BallReport
 from pitchfit.ball.settings import BallSettings
 from pitchfit.cli import main

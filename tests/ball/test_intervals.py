@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from pitchfit.ball.intervals import pooled
+from pitchfit.ball.fit.intervals import pooled
 
 
 def test_intervals_hold_where_episodes_differ_beyond_their_errors():

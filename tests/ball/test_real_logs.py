@@ -2,10 +2,10 @@
 
 import pytest
 
-from pitchfit.ball.drift import check_ball
-from pitchfit.ball.episodes import find_episodes
-from pitchfit.ball.fitting import fit_ball
-from pitchfit.ball.holdout import try_on
+from pitchfit.ball.episodes.finding import find_episodes
+from pitchfit.ball.evaluate.drift import check_ball
+from pitchfit.ball.evaluate.holdout import try_on
+from pitchfit.ball.fit.ladder import fit_ball
 from pitchfit.ball.results import BallReport
 from pitchfit.ball.settings import BallSettings
 from pitchfit.logs import read_log

@@ -3,9 +3,9 @@ import numpy as np
 import pytest
 
 from pitchfit.gait import kinematics
-from pitchfit.gait.robot import Joint, Leg, Link, Robot, pack_legs
+from pitchfit.robot.description import Joint, Leg, Link, Robot, pack_legs
+from pitchfit.robot.from_model import describe
 from pitchfit.servers.rcsssmj.model import load_model
-from pitchfit.tuning.walk.robots import describe
 
 LOW, HIGH = [-1.0, -0.15, -0.5, 0.4, -0.8, -0.3], [0.3, 0.15, 0.5, 2.0, 0.3, 0.3]
 

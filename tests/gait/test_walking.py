@@ -10,7 +10,7 @@ from pitchfit.gait import controller
 from pitchfit.gait.config import Schedule, WalkFile
 from pitchfit.gait.episodes import STAND, Episode
 from pitchfit.gait.walker import Walker
-from pitchfit.tuning.walk.rollout import roll_out
+from pitchfit.platforms.rcsssmj.rollout import roll_out
 from pitchfit.tuning.walk.starts import untuned
 
 MODELS = Path(__file__).parents[2] / "models"

@@ -14,8 +14,8 @@ from pitchfit.pipeline import (
     tune_hexapod,
     validate_hexapod,
 )
-from pitchfit.pipeline.stage import Profile
-from pitchfit.pipeline.tracking import tracking_uri
+from pitchfit.workflow.stage import Profile
+from pitchfit.workflow.tracking import tracking_uri
 
 COMMITTED = Path(__file__).parents[2] / "models/hexapod/tuned_hexapod.json"
 PARAMS = """

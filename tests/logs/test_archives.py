@@ -12,7 +12,8 @@ import pandas as pd
 import pytest
 
 from pitchfit.errors import PitchfitError
-from pitchfit.logs import limits, read_logs
+from pitchfit.logs import read_logs
+from pitchfit.logs.sources import limits
 from tests.logs import made
 
 LOG = made.simspark().encode()

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pitchfit.errors import PitchfitError
-from pitchfit.logs import archives
+from pitchfit.logs.sources import archives
 from tests.logs import made
 
 XYZ = ["x", "y", "z"]
@@ -63,7 +63,7 @@ def test_lines_may_straddle_chunks(read, name, monkeypatch):
     text = made.WRITERS[name](made.roll(60))
     whole = read(text)
     monkeypatch.setattr(archives, "CHUNK_BYTES", 97)
-    monkeypatch.setattr("pitchfit.logs.source.HEAD_BYTES", 700)
+    monkeypatch.setattr("pitchfit.logs.sources.source.HEAD_BYTES", 700)
     pd.testing.assert_frame_equal(read(text).ball, whole.ball)
 
 

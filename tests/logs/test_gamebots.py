@@ -6,7 +6,7 @@ import pytest
 
 from pitchfit.errors import PitchfitError
 from pitchfit.logs import ReadOptions, read_log
-from pitchfit.logs.gamebots import kick_settings, repositions
+from pitchfit.logs.formats.gamebots import kick_settings, repositions
 
 PUBLIC = Path(__file__).parents[3] / "shared" / "logs" / "public"
 

@@ -10,7 +10,8 @@ import pytest
 from pitchfit.errors import PitchfitError
 from pitchfit.logs import load_tables, read_logs, save_tables
 from pitchfit.logs.log import described
-from pitchfit.pipeline import ingest, stage
+from pitchfit.pipeline import ingest
+from pitchfit.workflow import stage
 from tests.logs import made
 
 
@@ -45,8 +46,8 @@ def test_stored_tables_give_the_logs_back(logs, cli):
 def test_a_long_log_is_stored_in_parts_without_a_seam(logs, cli, monkeypatch):
     (logs / "d.log").write_text(made.rcsssmj(made.roll(30)))
     expected = read_logs(logs).logs
-    monkeypatch.setattr("pitchfit.logs.scene.rows.PART_ROWS", 5)
-    monkeypatch.setattr("pitchfit.logs.scene.frames._BUFFER_ROWS", 3)
+    monkeypatch.setattr("pitchfit.logs.formats.scene.rows.PART_ROWS", 5)
+    monkeypatch.setattr("pitchfit.logs.formats.scene.frames._BUFFER_ROWS", 3)
     monkeypatch.setattr("pitchfit.logs.spool._IN_MEMORY_BYTES", 100)
     cli("ingest", logs, "--out", "out")
     check_same(load_tables("out"), expected)

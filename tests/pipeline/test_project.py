@@ -9,8 +9,8 @@ import pytest
 from ruamel.yaml import YAML
 
 from pitchfit.agent.config import AgentConfig
-from pitchfit.pipeline.running import _environment
-from pitchfit.pipeline.starting import start_project
+from pitchfit.workflow.running import _environment
+from pitchfit.workflow.starting import start_project
 from tests.made_balls import write_log
 
 CONFIG = Path("models/mine/agent.json")

@@ -4,16 +4,16 @@ from pathlib import Path
 
 import pytest
 
-from pitchfit.ball.holdout import split
+from pitchfit.ball.evaluate.holdout import split
 from pitchfit.ball.settings import BallSettings
 from pitchfit.errors import PitchfitError
 from pitchfit.logs import read_log
-from pitchfit.pipeline import starting
-from pitchfit.pipeline.checking import check_params
 from pitchfit.pipeline.code import stamps
-from pitchfit.pipeline.gates import failures, judge
-from pitchfit.pipeline.settings import Gate
-from pitchfit.pipeline.stage import read_params
+from pitchfit.workflow import starting
+from pitchfit.workflow.checking import check_params
+from pitchfit.workflow.gates import failures, judge
+from pitchfit.workflow.settings import Gate
+from pitchfit.workflow.stage import read_params
 from tests.made_balls import write_log
 
 ROOT = Path(__file__).parents[2]
@@ -75,6 +75,7 @@ def test_init_replaces_nothing(cli, tmp_path):
 def test_a_wheel_carries_all_that_init_copies():
     build = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]
     included = build["targets"]["wheel"]["force-include"]
+    assert included.pop("pipeline") == "pitchfit/pipeline"
     assert all(place == f"pitchfit/project/{name}" for name, place in included.items())
     for name in starting._content():
         assert any(Path(name).is_relative_to(each) for each in included), name
@@ -84,7 +85,7 @@ def test_each_stage_depends_on_the_list_of_its_own_modules():
     used = set()
     for name, stage in read_params(ROOT / "dvc.yaml")["stages"].items():
         if name != "code":
-            [module] = re.findall(r"^\$\{run\}\.(\w+)", stage["do"]["cmd"])
+            [module] = re.findall(r"^\$\{run\}[.\w]*\.(\w+)", stage["do"]["cmd"])
             assert f".code/{module}.json" in stage["do"]["deps"]
             used.add(module)
     lists = stamps()
@@ -93,9 +94,9 @@ def test_each_stage_depends_on_the_list_of_its_own_modules():
     def rerun_by(module):
         return {name for name, modules in lists.items() if module in modules}
 
-    assert "ingest" in rerun_by("logs/rcg.py") & rerun_by("logs/tracks/cells.py")
-    assert "fit_ball" not in rerun_by("logs/rcg.py")
-    assert rerun_by("ball/evolution.py") == {"fit_ball"}
+    assert "ingest" in rerun_by("logs/formats/rcg.py") & rerun_by("logs/formats/tracks/cells.py")
+    assert "fit_ball" not in rerun_by("logs/formats/rcg.py")
+    assert rerun_by("ball/fit/evolution.py") == {"fit_ball"}
     assert rerun_by("report/ball_plots.py") == {"validate_ball"}
     assert "export" in rerun_by("report/page.html.jinja")
     assert "validate_walk" in rerun_by("cli/commands/agent.py") & rerun_by("rcsssmj")

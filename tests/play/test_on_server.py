@@ -6,12 +6,12 @@ import shutil
 import pytest
 
 from pitchfit.agent.config import AgentConfig
+from pitchfit.evaluation.play.match import MatchResult
+from pitchfit.evaluation.play.trials import solo_trial
 from pitchfit.logs import read_log
+from pitchfit.platforms.rcsssmj.grounds import server_ground
 from pitchfit.servers.process import free_ports
 from pitchfit.servers.rcsssmj.launch import local_server
-from pitchfit.tuning.play.grounds import server_ground
-from pitchfit.tuning.play.match import MatchResult
-from pitchfit.tuning.play.trials import solo_trial
 
 
 def test_alone_it_scores(kit):
@@ -20,7 +20,7 @@ def test_alone_it_scores(kit):
 
 
 def test_a_long_study_gets_a_new_server_before_half_time(kit, monkeypatch):
-    monkeypatch.setattr("pitchfit.tuning.play.grounds.RENEW_AFTER_SECONDS", 0)
+    monkeypatch.setattr("pitchfit.platforms.rcsssmj.grounds.RENEW_AFTER_SECONDS", 0)
     with server_ground(kit) as ground:
         ground.place((0.0, 5.0, 0.0), 3 + 0j)
         first = ground.body

@@ -9,12 +9,12 @@ import pytest
 from pitchfit.agent.soccer.percept import Percept
 from pitchfit.agent.soccer.player import Player
 from pitchfit.agent.soccer.world import flat
+from pitchfit.evaluation.play.chasing import mean_interval, velocity_to
+from pitchfit.evaluation.play.match import Appearance, Side
+from pitchfit.evaluation.play.trials import GetUpTrial, KickTrial, chase_trial
+from pitchfit.evaluation.play.validation import PlayReport, PlayValidation, validate
 from pitchfit.gait.controller import ANGLES
-from pitchfit.tuning.play.chasing import mean_interval, velocity_to
-from pitchfit.tuning.play.grounds import LocalGround
-from pitchfit.tuning.play.match import Appearance, Side
-from pitchfit.tuning.play.trials import GetUpTrial, KickTrial, chase_trial
-from pitchfit.tuning.play.validation import PlayReport, PlayValidation, validate
+from pitchfit.platforms.rcsssmj.grounds import LocalGround
 
 
 @pytest.fixture

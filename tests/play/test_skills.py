@@ -12,8 +12,8 @@ from pitchfit.gait.skills.kicking import LEFT, RIGHT, Shot
 from pitchfit.gait.skills.mover import GoTo, Mover
 from pitchfit.gait.skills.recovery import up_in_torso
 from pitchfit.gait.skills.steering import wrapped
+from pitchfit.platforms.rcsssmj.physics import physics
 from pitchfit.tuning.play.falls import Trip
-from pitchfit.tuning.play.physics import physics
 
 
 def put(kit, pose):

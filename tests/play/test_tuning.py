@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 
 from pitchfit.agent.soccer.config import PlayFile
+from pitchfit.evaluation.play.calibration import fit_launches
 from pitchfit.gait.skills.config import Launch, SkillsFile
 from pitchfit.pipeline import calibrate_kicks, tune_skills, validate_play
-from pitchfit.pipeline.stage import Profile
-from pitchfit.pipeline.tracking import tracking_uri
-from pitchfit.tuning.play.calibration import fit_launches
+from pitchfit.platforms.rcsssmj.sketches import untuned
 from pitchfit.tuning.play.rounds import objective_of
-from pitchfit.tuning.play.sketches import untuned
+from pitchfit.workflow.stage import Profile
+from pitchfit.workflow.tracking import tracking_uri
 
 PARAMS = """
 tune_skills:

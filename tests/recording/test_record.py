@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pitchfit.ball.episodes import find_episodes
+from pitchfit.ball.episodes.finding import find_episodes
 from pitchfit.ball.settings import BallSettings
 from pitchfit.logs import read_log
 from pitchfit.recording.design import design_launches

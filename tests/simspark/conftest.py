@@ -75,7 +75,7 @@ def models():
 
 @pytest.fixture
 def rcssserver3d():
-    from pitchfit.tuning.simspark.arena import close_arena
+    from pitchfit.platforms.simspark.arena import close_arena
 
     if not (program := find_program()):
         pytest.skip("needs SimSpark: no rcssserver3d on PATH or in PITCHFIT_RCSSSERVER3D")
@@ -95,7 +95,7 @@ def foot_errors():
     from scipy.spatial.transform import Rotation
 
     from pitchfit.gait.kinematics import forward
-    from pitchfit.gait.robot import pack_legs
+    from pitchfit.robot.description import pack_legs
 
     def errors(robot, angles, poses):
         for leg, part in zip(pack_legs(robot).view(np.recarray), ("left", "right"), strict=True):

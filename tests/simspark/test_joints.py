@@ -8,7 +8,7 @@ import pytest
 from pitchfit.agent.simspark.nao import nao
 from pitchfit.agent.simspark.servos import SpeedServos
 from pitchfit.errors import PitchfitError
-from pitchfit.tuning.simspark.joints import JointFit, identify_joints
+from pitchfit.platforms.simspark.joints import JointFit, identify_joints
 
 ROBOT = nao()
 HEAD = "(time (now {:.2f}))(GS (t 0.00) (pm PlayOn))(GYR (n torso) (rt 0 0 0))(ACC (n torso) (a 0 0 9.81))"  # noqa: E501

@@ -21,11 +21,11 @@ from pitchfit.gait.controller import ANGLES
 from pitchfit.gait.skills.config import SkillsFile
 from pitchfit.gait.walker import Walker
 from pitchfit.pipeline.confirm_nao import stage
-from pitchfit.pipeline.stage import Profile
+from pitchfit.platforms.simspark import arena as arenas
+from pitchfit.platforms.simspark.untuned import untuned_walk
 from pitchfit.servers.framing import Connection
 from pitchfit.servers.simspark.launch import local_server
-from pitchfit.tuning.simspark import arena as arenas
-from pitchfit.tuning.simspark.untuned import untuned_walk
+from pitchfit.workflow.stage import Profile
 
 pytestmark = pytest.mark.usefixtures("rcssserver3d")
 

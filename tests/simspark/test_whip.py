@@ -5,7 +5,7 @@ from pitchfit.gait.controller import ANGLES, ORIENTATION, STEPPING
 from pitchfit.gait.skills.config import Thrust, WalkKick
 from pitchfit.gait.skills.strike import Strike
 from pitchfit.gait.walker import Walker
-from pitchfit.tuning.simspark.untuned import untuned_walk
+from pitchfit.platforms.simspark.untuned import untuned_walk
 
 WHIP, FORWARD = (-0.1, 0.5, 2.0, 3.0, -2.5, -0.7), (0.1, 0.0, 0.0)
 CYCLE = 0.02

@@ -5,12 +5,12 @@ import pytest
 
 from pitchfit.agent.soccer.config import PlayFile
 from pitchfit.errors import PitchfitError
+from pitchfit.evaluation.nao_validation import NaoReport
 from pitchfit.gait.config import WalkFile
 from pitchfit.gait.skills.config import SkillsFile
 from pitchfit.pipeline.confirm_nao import stage
-from pitchfit.pipeline.stage import Profile
 from pitchfit.servers.simspark.launch import find_program
-from pitchfit.tuning.simspark.validation import NaoReport
+from pitchfit.workflow.stage import Profile
 
 pytestmark = pytest.mark.usefixtures("no_simspark")
 PROFILE = Profile("simspark-nao")

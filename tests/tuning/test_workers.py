@@ -19,7 +19,7 @@ from pitchfit.tuning.search import Search
 from pitchfit.tuning.walk.rounds import Round, tune_round
 from pitchfit.tuning.walk.starts import untuned
 from pitchfit.tuning.walk.tasks import Task
-from pitchfit.tuning.workers import in_process, workers
+from pitchfit.workers import in_process, workers
 
 ROUND = Round(
     tasks={"sprint": Task(kind="sprint", seconds=0.6)},
@@ -84,7 +84,7 @@ def test_workers_that_always_die_end_in_a_message():
 
 def test_workers_do_not_outlive_a_killed_parent():
     script = (
-        "import time\nfrom pitchfit.tuning.workers import workers\n"
+        "import time\nfrom pitchfit.workers import workers\n"
         "with workers(2) as run:\n"
         "    run(time.sleep, [(0.1,)] * 4); print(flush=True); run(time.sleep, [(100,)] * 2)"
     )

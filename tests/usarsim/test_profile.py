@@ -4,9 +4,10 @@ from pathlib import Path
 import pytest
 
 from pitchfit.errors import PitchfitError
-from pitchfit.pipeline import calibrate_usarsim, ingest, record_usarsim
-from pitchfit.pipeline.stage import Profile
+from pitchfit.pipeline import ingest
+from pitchfit.pipeline.usarsim import calibrate_usarsim, record_usarsim
 from pitchfit.usarsim.ini import read_section
+from pitchfit.workflow.stage import Profile
 
 PROFILE = Profile("usarsim")
 PARAMS = """

@@ -6,7 +6,7 @@ from pitchfit.agent.simspark.nao import body_type
 from pitchfit.agent.simspark.odometry import Odometry
 from pitchfit.agent.simspark.servos import SpeedServos
 from pitchfit.errors import PitchfitError
-from pitchfit.gait.robot import Robot
+from pitchfit.robot.description import Robot
 from pitchfit.servers.framing import Connection, ConnectionLost
 from pitchfit.servers.simspark import protocol
 

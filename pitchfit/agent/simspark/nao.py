@@ -5,7 +5,7 @@ import math
 from typing import NamedTuple
 
 from pitchfit.errors import PitchfitError
-from pitchfit.gait.robot import Joint, Leg, Link, Robot, Triple
+from pitchfit.robot.description import Joint, Leg, Link, Robot, Triple
 
 
 class BodyType(NamedTuple):

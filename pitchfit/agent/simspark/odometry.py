@@ -9,13 +9,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from pitchfit.agent.localisation import Camera, Field, locate, to_cartesian, turn
 from pitchfit.agent.simspark import inertial
 from pitchfit.agent.simspark.nao import CAMERA, NECK
 from pitchfit.gait.controller import ANGLES
 from pitchfit.gait.pendulum import GRAVITY
-from pitchfit.gait.robot import Robot, pack_legs
 from pitchfit.gait.rotations import multiply
-from pitchfit.logs.localisation import Camera, Field, locate, to_cartesian, turn
+from pitchfit.robot.description import Robot, pack_legs
 from pitchfit.servers.simspark import protocol
 
 LOOK_SECONDS = 0.35

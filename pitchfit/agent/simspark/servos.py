@@ -4,7 +4,7 @@ from collections import deque
 
 import numpy as np
 
-from pitchfit.gait.robot import Robot
+from pitchfit.robot.description import Robot
 
 
 class SpeedServos:

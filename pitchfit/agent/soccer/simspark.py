@@ -4,11 +4,11 @@ from typing import Self
 
 import numpy as np
 
+from pitchfit.agent.localisation import Field
 from pitchfit.agent.simspark.body import SimsparkBody
 from pitchfit.agent.soccer.percept import Percept, Pitch, mode_from
 from pitchfit.agent.soccer.player import Kit
 from pitchfit.gait.controller import GYRO, ORIENTATION
-from pitchfit.logs.localisation import Field
 from pitchfit.servers.framing import Connection
 from pitchfit.servers.simspark import protocol
 

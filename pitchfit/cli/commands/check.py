@@ -15,8 +15,8 @@ def register(app: typer.Typer) -> None:
 
 def check(config: ConfigPath, paths: LogPaths, reader: Reader) -> None:
     """Tell whether a config's ball holds on these logs; if not, say what changed and exit 1."""
-    from pitchfit.ball.drift import check_ball
-    from pitchfit.ball.episodes import find_episodes
+    from pitchfit.ball.episodes.finding import find_episodes
+    from pitchfit.ball.evaluate.drift import check_ball
     from pitchfit.ball.settings import BallSettings
     from pitchfit.ball.summary import by_horizon, counted, interval
 

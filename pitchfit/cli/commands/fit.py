@@ -12,7 +12,7 @@ from pitchfit.cli.tables import print_table
 from pitchfit.errors import PitchfitError
 
 if TYPE_CHECKING:
-    from pitchfit.ball.fitting import BallFit
+    from pitchfit.ball.fit.ladder import BallFit
     from pitchfit.gait.identification import GaitReport
 
 
@@ -34,7 +34,7 @@ def fit(
     seed: Annotated[int, typer.Option(help="Of the folds and the global search.")] = 0,
 ) -> None:
     """Fit the ball and identify the gaits in any logs: ball.json, gait.json and report.html."""
-    from pitchfit.ball.fitting import NoFreeBall, fit_ball
+    from pitchfit.ball.fit.ladder import NoFreeBall, fit_ball
     from pitchfit.ball.settings import BallSettings
     from pitchfit.documents import parse
     from pitchfit.gait.identification import identify_gait

@@ -17,7 +17,7 @@ def joints(
     out: Annotated[Path | None, typer.Option(help="Also write the fit to this JSON file.")] = None,
 ) -> None:
     """Identify the delay and the speed limits of a NAO's joints."""
-    from pitchfit.tuning.simspark.joints import identify_joints
+    from pitchfit.platforms.simspark.joints import identify_joints
 
     if out and out.resolve() == log.resolve():
         raise PitchfitError(f"--out {out} is the log itself; name another file")

@@ -22,7 +22,7 @@ def register(app: typer.Typer) -> None:
 
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR", readable=False)]) -> None:
     """Start a project of your own in DIR, with the pipeline, its parameters and sample logs."""
-    from pitchfit.pipeline.starting import start_project
+    from pitchfit.workflow.starting import start_project
 
     start_project(folder)
     console.out.print(
@@ -38,9 +38,9 @@ def run(
 ) -> None:
     """Run the pipeline of the project in this folder, and export each profile that passes."""
     from pitchfit.cli.tables import print_table
-    from pitchfit.pipeline.checking import chosen_profiles
-    from pitchfit.pipeline.running import Runner
-    from pitchfit.pipeline.stage import Profile
+    from pitchfit.workflow.checking import chosen_profiles
+    from pitchfit.workflow.running import Runner
+    from pitchfit.workflow.stage import Profile
 
     errors = Runner(console.err.print, force).run(chosen_profiles(profiles or []), not profiles)
     rows = [
@@ -56,7 +56,7 @@ def run(
 
 def ui(port: Annotated[int, typer.Option(min=1, max=65535)] = 5000) -> None:
     """Serve MLflow's view of this project's runs and models, on this machine only."""
-    from pitchfit.pipeline.tracking import store_folder, tracking_uri
+    from pitchfit.workflow.tracking import store_folder, tracking_uri
 
     own = os.environ.get("MLFLOW_TRACKING_URI", "")
     if own.startswith(("http://", "https://")):

@@ -78,9 +78,9 @@ def match(
         if (server := kits[name].walk.server) != "rcsssmj":
             raise PitchfitError(f"{path}: this config is for {server}; matches run on rcsssmj")
 
+    from pitchfit.evaluation.play.match import play_match
     from pitchfit.logs import read_log
     from pitchfit.report.match import match_picture
-    from pitchfit.tuning.play.match import play_match
 
     # Begun first, so that a folder that cannot be written is found before the match.
     with files.atomic_path(out / "match.log.gz") as packed, progress() as say:

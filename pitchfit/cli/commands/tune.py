@@ -50,8 +50,8 @@ def tune(
     """Tune a walk on the server's own model, or on SimSpark.
 
     Run it again after an interruption to resume."""
-    from pitchfit.pipeline.tracked_tuning import tune_walk
-    from pitchfit.tuning.workers import workers as start_workers
+    from pitchfit.workers import workers as start_workers
+    from pitchfit.workflow.tracked_tuning import tune_walk
 
     if workers and scheduler:
         raise PitchfitError("give --workers or --scheduler (PITCHFIT_SCHEDULER), not both")
@@ -92,8 +92,8 @@ def tune(
 def _start(text: str) -> tuple["WalkFile", dict[str, str]]:
     from pitchfit import files
     from pitchfit.gait.config import WalkFile
-    from pitchfit.pipeline.stage import Profile
     from pitchfit.tuning.walk.starts import ROBOTS, load_start, untuned
+    from pitchfit.workflow.stage import Profile
 
     committed = Profile(text).models / "tuned_walk.json"
     for path in (Path(text), committed):
@@ -109,9 +109,9 @@ def _start(text: str) -> tuple["WalkFile", dict[str, str]]:
 
 
 def _settings(path: Path | None, generations: int | None, server: str) -> "TuneSettings":
-    from pitchfit.pipeline.stage import PARAMS, read_params, section
     from pitchfit.servers.simspark.launch import require_program
     from pitchfit.tuning.walk.rounds import TuneSettings
+    from pitchfit.workflow.stage import PARAMS, read_params, section
 
     if path and "tune" not in read_params(path):
         raise PitchfitError(f"{path}: it has no `tune` section")

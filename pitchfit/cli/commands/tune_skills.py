@@ -34,10 +34,10 @@ def tune_skills(
     ] = None,
 ) -> None:
     """Tune kicks and get-ups for a walk. Run it again after an interruption to resume."""
-    from pitchfit.pipeline import tracked_skills
-    from pitchfit.pipeline.stage import Profile, section
     from pitchfit.tuning.play.rounds import SkillSettings
-    from pitchfit.tuning.workers import workers as start_workers
+    from pitchfit.workers import workers as start_workers
+    from pitchfit.workflow import tracked_skills
+    from pitchfit.workflow.stage import Profile, section
 
     if workers and scheduler:
         raise PitchfitError("give --workers or --scheduler (PITCHFIT_SCHEDULER), not both")

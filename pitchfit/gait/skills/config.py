@@ -7,10 +7,10 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
 
 from pitchfit.documents import Document, Record, suggestion
 from pitchfit.gait.config import TuningRound
-from pitchfit.gait.robot import Robot, Triple
 from pitchfit.gait.skills.keyframes import Motion
 from pitchfit.gait.skills.kick_parameters import KICK_PARAMETERS
 from pitchfit.gait.skills.recovery import GetUps
+from pitchfit.robot.description import Robot, Triple
 
 
 class Launch(Record):

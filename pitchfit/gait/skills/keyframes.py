@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field, NonNegativeFloat, PositiveFloat
 
 from pitchfit.documents import Record
-from pitchfit.gait.robot import Robot
+from pitchfit.robot.description import Robot
 
 Mirror = Mapping[str, tuple[str, float]]
 """For each joint, its twin on the other side and the sign that the twin's angle takes."""

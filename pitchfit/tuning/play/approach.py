@@ -10,7 +10,7 @@ from pitchfit.gait.config import WalkConfig
 from pitchfit.gait.skills.config import Skills, Steering
 from pitchfit.gait.skills.kicking import Shot, WalkKicker
 from pitchfit.gait.skills.mover import Mover
-from pitchfit.tuning.play.physics import physics
+from pitchfit.platforms.rcsssmj.physics import physics
 from pitchfit.tuning.search import Problem, Score, Values
 
 BOUNDS = {

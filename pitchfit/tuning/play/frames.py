@@ -1,7 +1,7 @@
 """A motion's keyframes as the flat, bounded values that the search takes."""
 
-from pitchfit.gait.robot import Robot
 from pitchfit.gait.skills.keyframes import Keyframe, Motion
+from pitchfit.robot.description import Robot
 from pitchfit.tuning.search import Values
 
 SECONDS = (0.06, 0.9)

@@ -14,9 +14,9 @@ from pitchfit.gait.skills.config import Skills
 from pitchfit.gait.skills.keyframes import Motion, commands
 from pitchfit.gait.skills.recovery import Recovery, lying_on, up_in_torso
 from pitchfit.gait.walker import Walker
+from pitchfit.platforms.rcsssmj.physics import Physics, Snapshot, physics
 from pitchfit.tuning.play import frames
 from pitchfit.tuning.play.falls import Trip
-from pitchfit.tuning.play.physics import Physics, Snapshot, physics
 from pitchfit.tuning.search import Problem, Score, Values
 
 GetUp = Literal["front", "back", "side"]

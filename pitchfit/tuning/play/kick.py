@@ -22,8 +22,8 @@ from pitchfit.gait.skills.kicking import Shot, kicker_for
 from pitchfit.gait.skills.mover import Mover
 from pitchfit.gait.skills.recovery import up_in_torso
 from pitchfit.gait.skills.steering import wrapped
+from pitchfit.platforms.rcsssmj.physics import Physics, Snapshot, physics
 from pitchfit.tuning.play import frames
-from pitchfit.tuning.play.physics import Physics, Snapshot, physics
 from pitchfit.tuning.search import Problem, Score, Values
 
 APPROACHES = 600

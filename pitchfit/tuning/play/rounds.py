@@ -17,7 +17,7 @@ from pitchfit.tuning.play.kick import KickObjective
 from pitchfit.tuning.search import Generation, Search, Tuned, tune
 from pitchfit.tuning.simspark.kick import NaoKickObjective
 from pitchfit.tuning.simspark.skills import nao_objective
-from pitchfit.tuning.workers import Workers, in_process
+from pitchfit.workers import Workers, in_process
 
 GET_UPS: dict[str, GetUp] = {"get_up_front": "front", "get_up_back": "back", "roll": "side"}
 

@@ -10,9 +10,9 @@ from pitchfit.gait.controller import GYRO, ORIENTATION, SETTLE_TIME
 from pitchfit.gait.skills.config import Skills
 from pitchfit.gait.skills.mover import Mover
 from pitchfit.gait.skills.recovery import up_in_torso
+from pitchfit.platforms.simspark.arena import Arena, on_arena
 from pitchfit.tuning.play.get_up import GetUpObjective
 from pitchfit.tuning.search import Score, Values
-from pitchfit.tuning.simspark.arena import Arena, on_arena
 
 WALK_ON, WALK_SECONDS = (0.3, 0.0, 0.0), 0.8
 LONGEST_FALL = 5.0

@@ -13,9 +13,9 @@ from pitchfit.gait.skills.config import Skills, Thrust, WalkKick
 from pitchfit.gait.skills.kick_parameters import KICK_PARAMETERS
 from pitchfit.gait.skills.kicking import Shot, launch_angle
 from pitchfit.gait.skills.mover import Mover
+from pitchfit.platforms.simspark.arena import BALL_HEIGHT, COARSE, Arena, on_arena
 from pitchfit.servers.simspark import protocol
 from pitchfit.tuning.search import Problem, Score, Values
-from pitchfit.tuning.simspark.arena import BALL_HEIGHT, COARSE, Arena, on_arena
 
 WALK_ON = (0.3, 0.0, 0.0)
 APPROACH_SECONDS, WATCHED_SECONDS = 14.0, 0.9

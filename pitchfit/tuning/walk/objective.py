@@ -8,9 +8,9 @@ import numpy as np
 from pitchfit.gait.config import Schedule, WalkConfig
 from pitchfit.gait.episodes import Episode, Trace
 from pitchfit.gait.parameters import PARAMETERS
+from pitchfit.platforms.rcsssmj.rollout import roll_out
+from pitchfit.platforms.simspark import walking as simspark
 from pitchfit.tuning.search import Score, Values
-from pitchfit.tuning.simspark import walking as simspark
-from pitchfit.tuning.walk.rollout import roll_out
 from pitchfit.tuning.walk.tasks import Task
 
 ROLLOUTS: dict[str, Callable[[WalkConfig, Episode], Trace]] = {

@@ -12,11 +12,11 @@ from pitchfit.errors import PitchfitError
 from pitchfit.gait.compiled import gait_digest
 from pitchfit.gait.config import Limits, Schedule, TuningRound, VelocityMap, WalkConfig
 from pitchfit.gait.parameters import PARAMETERS
+from pitchfit.platforms.simspark import untuned as nao
 from pitchfit.tuning.search import Generation, Problem, Search, Tuned, tune
-from pitchfit.tuning.simspark import untuned as nao
 from pitchfit.tuning.walk.objective import WalkObjective, key, to_values, with_values
 from pitchfit.tuning.walk.tasks import Task
-from pitchfit.tuning.workers import Workers
+from pitchfit.workers import Workers
 
 OWN_BOUNDS = {"simspark": nao.BOUNDS}
 """For a server whose robots the parameters' usual bounds do not suit."""

@@ -8,10 +8,10 @@ from pitchfit.documents import read_json_object
 from pitchfit.errors import PitchfitError
 from pitchfit.gait.config import Limits, Schedule, WalkConfig, WalkFile
 from pitchfit.gait.parameters import PARAMETERS
+from pitchfit.platforms.rcsssmj.rollout import simulator
+from pitchfit.platforms.simspark.untuned import untuned_walk
+from pitchfit.robot.from_model import describe
 from pitchfit.servers.rcsssmj.model import BIPEDS
-from pitchfit.tuning.simspark.untuned import untuned_walk
-from pitchfit.tuning.walk.robots import describe
-from pitchfit.tuning.walk.rollout import simulator
 
 ROBOTS = {"rcsssmj": BIPEDS, "simspark": tuple(BODY_TYPES)}
 

@@ -7,14 +7,14 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from pitchfit.evaluation.walk.validation import WalkReport
 from pitchfit.gait.config import Limits, WalkFile
 from pitchfit.gait.episodes import Episode
 from pitchfit.pipeline import calibrate_walk, validate_walk
-from pitchfit.pipeline.stage import Profile
+from pitchfit.platforms.rcsssmj.rollout import roll_out
 from pitchfit.report.parts import Notice, Picture
 from pitchfit.report.walk import walk_section
-from pitchfit.tuning.walk.rollout import roll_out
-from pitchfit.tuning.walk.validation import WalkReport
+from pitchfit.workflow.stage import Profile
 
 ROOT = Path(__file__).parents[3]
 TUNED = ROOT / "models/rcsssmj-t1/tuned_walk.json"

@@ -6,11 +6,18 @@ import numpy as np
 import pytest
 
 from pitchfit.errors import PitchfitError
+from pitchfit.evaluation.walk.calibration import Point, with_map
+from pitchfit.evaluation.walk.validation import (
+    COMMANDS,
+    PUSHES,
+    SPRINT,
+    Held,
+    sprint_metrics,
+    tracking_metrics,
+)
 from pitchfit.gait.config import Limits, WalkFile
 from pitchfit.gait.episodes import STAND, Episode, Trace
-from pitchfit.pipeline.stage import section
 from pitchfit.tuning.search import Search
-from pitchfit.tuning.walk.calibration import Point, with_map
 from pitchfit.tuning.walk.objective import (
     ROLLOUTS,
     WalkObjective,
@@ -22,15 +29,8 @@ from pitchfit.tuning.walk.objective import (
 from pitchfit.tuning.walk.rounds import Round, TuneSettings, tune_round
 from pitchfit.tuning.walk.starts import untuned
 from pitchfit.tuning.walk.tasks import Task
-from pitchfit.tuning.walk.validation import (
-    COMMANDS,
-    PUSHES,
-    SPRINT,
-    Held,
-    sprint_metrics,
-    tracking_metrics,
-)
-from pitchfit.tuning.workers import in_process
+from pitchfit.workers import in_process
+from pitchfit.workflow.stage import section
 
 ROOT = Path(__file__).parents[3]
 

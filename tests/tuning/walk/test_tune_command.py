@@ -11,8 +11,8 @@ from pitchfit.gait.config import WalkFile
 from pitchfit.gait.identification import identify_gait
 from pitchfit.logs import read_log
 from pitchfit.pipeline import tune_walk
-from pitchfit.pipeline.stage import Profile
-from pitchfit.pipeline.tracking import tracking_uri
+from pitchfit.workflow.stage import Profile
+from pitchfit.workflow.tracking import tracking_uri
 
 ROOT = Path(__file__).parents[3]
 GENERATIONS = 10
@@ -99,7 +99,7 @@ def test_the_stage_keeps_the_committed_walk_when_the_search_finds_only_worse(mon
         "  rounds: {wild: {tasks: {sprint: {kind: sprint, seconds: 4}},\n"
         "    search: {generations: 1, population: 4, seeds: 1, sigma: 0.3, confirm_seeds: 2}}}"
     )
-    monkeypatch.setattr("pitchfit.tuning.workers.usable_cores", lambda: 1)
+    monkeypatch.setattr("pitchfit.workers.usable_cores", lambda: 1)
     tune_walk.stage(profile)
     refined = WalkFile.load(profile.models / "refined_walk.json")
     assert not refined.rounds[-1].improved

@@ -1,0 +1,1 @@
+"""USARSim's stages."""

@@ -1,0 +1,31 @@
+"""Stage: judge a profile's kicks, get-ups and play on the real server."""
+
+from pitchfit import files
+from pitchfit.agent.soccer.config import PlayFile
+from pitchfit.agent.soccer.player import Kit
+from pitchfit.ball.results import BallReport
+from pitchfit.documents import Provenance
+from pitchfit.evaluation.play.validation import PlayValidation, validate
+from pitchfit.gait.config import WalkFile
+from pitchfit.platforms.rcsssmj.grounds import server_ground
+from pitchfit.report.play import play_section
+from pitchfit.workflow.findings import publish
+from pitchfit.workflow.stage import Profile, run, section
+
+
+def stage(profile: Profile) -> None:
+    settings = section("validate_play", PlayValidation)
+    ball, walk, play = sources = [profile.models / f"{n}.json" for n in ("ball", "walk", "play")]
+    kit = Kit(BallReport.load(ball).config(), WalkFile.load(walk).walk, PlayFile.load(play).play)
+    with server_ground(kit, settings.field) as ground:
+        report = validate(ground, kit, settings)
+    provenance = Provenance(
+        inputs={source.name: files.sha256(source) for source in sources},
+        parameters=settings.model_dump(mode="json"),
+    )
+    report.model_copy(update={"provenance": provenance}).save(profile.reports / "play_report.json")
+    publish(profile, "play", report.metrics, [play_section(report)], sources)
+
+
+if __name__ == "__main__":
+    run(stage)

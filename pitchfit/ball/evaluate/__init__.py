@@ -1,0 +1,1 @@
+"""Judging a fitted ball on episodes that it was not fitted to."""

@@ -1,0 +1,1 @@
+"""Fitting the ladder of ball models. Start reading at `ladder`."""

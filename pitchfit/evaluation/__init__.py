@@ -1,0 +1,1 @@
+"""Calibrating and judging a tuned robot: trials, matches and their events."""

@@ -1,0 +1,1 @@
+"""Calibrating and judging the kicks, the get-ups and the play."""

@@ -1,0 +1,109 @@
+"""A match between two configs, on a server of its own."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from itertools import pairwise
+from pathlib import Path
+from typing import Literal
+
+from pitchfit.agent.soccer.config import Role
+from pitchfit.agent.soccer.player import Kit
+from pitchfit.agent.soccer.team import Team, team_on, warm_up
+from pitchfit.documents import Document, Record
+from pitchfit.platforms.rcsssmj.grounds import FULL_RULES
+from pitchfit.servers.rcsssmj.launch import local_server
+from pitchfit.servers.rcsssmj.trainer import Trainer
+
+LINE_UP_SECONDS = 1.5
+TELL_SECONDS = 5.0
+
+
+class Appearance(Record):
+    unum: int
+    kicks: int
+    falls: int
+    roles: tuple[tuple[float, Role], ...]
+    """Each that it took, with the server's time."""
+
+
+class Side(Record):
+    name: str
+    goals: int
+    players: tuple[Appearance, ...]
+
+    @classmethod
+    def of(cls, team: Team) -> "Side":
+        players = tuple(
+            Appearance(
+                unum=member.player.unum,
+                kicks=member.player.mover.kicks,
+                falls=member.player.mover.falls,
+                roles=tuple(member.roles),
+            )
+            for member in team.members
+        )
+        return cls(name=team.name, goals=team.percept.score[0], players=players)
+
+    def contested_seconds(self, end: float) -> float:
+        """Up to the time `end`, for how long more than one player took itself for the attacker."""
+        changes = sorted((t, each.unum, role) for each in self.players for t, role in each.roles)
+        roles, total = {}, 0.0
+        for (time, unum, role), (until, *_) in pairwise([*changes, (end, 0, "attacker")]):
+            roles[unum] = role
+            if list(roles.values()).count("attacker") > 1:
+                total += max(min(until, end) - time, 0)
+        return round(total, 3)
+
+
+class MatchResult(Document):
+    kind: Literal["match"] = "match"
+    field: str
+    kick_off: float
+    """By the server's clock."""
+    seconds: float
+    sides: tuple[Side, ...]
+    """The left one first, which kicks off."""
+
+    @property
+    def score(self) -> str:
+        return ", ".join(f"{side.name} {side.goals}" for side in self.sides)
+
+
+def play_match(
+    kits: dict[str, Kit],
+    numbers: Sequence[int],
+    seconds: float,
+    field: str,
+    log: Path | None = None,
+    say: Callable[[str], None] = lambda _: None,
+) -> MatchResult:
+    """`kits` has one team or two, by name, the left one first."""
+    for kit in kits.values():
+        warm_up(kit)
+    with (
+        ExitStack() as teams_stay,
+        local_server(log=log, field=field, options=FULL_RULES) as server,
+    ):
+        teams = []
+        for name, kit in kits.items():
+            say(f"{name} is joining")
+            joined = team_on(kit, server.host, server.agent_port, name, numbers)
+            teams.append(teams_stay.enter_context(joined))
+        first = teams[0]
+        first.play(LINE_UP_SECONDS)
+        with Trainer.open(server.host, server.monitor_port) as trainer:
+            trainer.kick_off()
+            # A monitor that leaves before its first frame may never be heard.
+            trainer.receive()
+        first.wait_until(lambda: first.percept.mode != "line_up")
+        start = first.percept.time
+        while (left := start + seconds - first.percept.time) > 0:
+            goals = "-".join(map(str, first.percept.score))
+            say(f"{seconds - left:.0f} of {seconds:g} s played: {goals}")
+            first.play(min(left, TELL_SECONDS))
+            for team in teams:
+                team.check()
+            if first.percept.mode == "game_over":
+                break
+        sides = tuple(Side.of(team) for team in teams)
+        return MatchResult(field=field, kick_off=start, seconds=seconds, sides=sides)

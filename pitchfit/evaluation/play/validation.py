@@ -1,0 +1,154 @@
+"""Judging the play by its targets, from varied starts."""
+
+import cmath
+import math
+from collections.abc import Callable
+from typing import Literal
+
+import numpy as np
+from pydantic import Field, NonNegativeInt, PositiveFloat
+
+from pitchfit.agent.soccer.aiming import aim, best_pass, usable
+from pitchfit.agent.soccer.player import Kit
+from pitchfit.agent.soccer.rcsssmj import PITCHES
+from pitchfit.documents import Document, Record
+from pitchfit.evaluation.play import trials
+from pitchfit.evaluation.play.trials import GetUpTrial, KickTrial, RunTrial, pose_at
+from pitchfit.gait.skills.config import Kick
+from pitchfit.platforms.rcsssmj.grounds import Ground
+from pitchfit.tuning.play.falls import Trip
+
+GET_UP_WITHIN, SCORE_WITHIN = 5.0, 45.0
+
+
+class PlayValidation(Record):
+    long_kicks: NonNegativeInt = 1
+    passes: tuple[PositiveFloat, ...] = (4.0, 9.0)
+    """A kick at a target from each of these distances."""
+    timed_kicks: NonNegativeInt = 1
+    """Pairs from 2 m behind the ball: out of the walk, and after stopping."""
+    get_ups: NonNegativeInt = 2
+    solos: NonNegativeInt = 1
+    field: Literal["fifa", "fifa7vs7"] = "fifa"
+    seed: int = Field(0, ge=0)
+
+
+class PlayReport(Document):
+    kind: Literal["play report"] = "play report"
+    field: str = "fifa"
+    kicks: dict[str, Kick] = {}
+    """As calibrated."""
+    long_kicks: tuple[KickTrial, ...] = ()
+    passes: tuple[KickTrial, ...] = ()
+    from_the_walk: tuple[KickTrial, ...] = ()
+    after_stopping: tuple[KickTrial, ...] = ()
+    get_ups: tuple[GetUpTrial, ...] = ()
+    solos: tuple[RunTrial, ...] = ()
+
+    @property
+    def metrics(self) -> dict[str, float | None]:
+        """Null where there was no such trial."""
+        walking, stopping = (
+            _mean([each.seconds or trials.KICK_SECONDS for each in kicks])
+            for kicks in (self.from_the_walk, self.after_stopping)
+        )
+        up = [(each.seconds or math.inf) <= GET_UP_WITHIN for each in self.get_ups]
+        return {
+            "play_long_kick": _mean([each.distance for each in self.long_kicks]),
+            "play_long_kick_falls": _mean([each.fell for each in self.long_kicks]),
+            "play_pass_miss": _mean([each.miss for each in self.passes]),
+            "play_time_saved": round(1 - walking / stopping, 4) if walking and stopping else None,
+            "play_up_in_time": _mean(up),
+            "play_get_up_seconds": _mean([x.seconds for x in self.get_ups if x.seconds]),
+            "play_solo_goals": _mean([each.seconds is not None for each in self.solos]),
+            "play_solo_seconds": _mean([each.seconds for each in self.solos if each.seconds]),
+        }
+
+
+def _mean(values: list[float] | list[bool]) -> float | None:
+    return round(float(np.mean(values)), 4) if values else None
+
+
+def validate(
+    ground: Ground, kit: Kit, settings: PlayValidation, say: Callable[[str], None] = lambda _: None
+) -> PlayReport:
+    skills, tests = kit.play.skills, _Tests(ground, kit, settings, say)
+    longest = max(usable(skills), key=lambda name: skills.all_kicks[name].launches[-1].speed)
+    ahead = [name for name, kick in skills.standing_kicks.items() if not kick.direction]
+    timed = range(settings.timed_kicks if ahead else 0)
+    return PlayReport(
+        field=settings.field,
+        kicks={n: Kick(launches=k.launches, spread=k.spread) for n, k in skills.all_kicks.items()},
+        long_kicks=tuple(tests.long_kick(n, longest) for n in range(settings.long_kicks)),
+        passes=tuple(tests.pass_to(n, distance) for n, distance in enumerate(settings.passes)),
+        from_the_walk=tuple(tests.timed_kick(n, longest) for n in timed),
+        after_stopping=tuple(tests.timed_kick(n, ahead[0]) for n in timed),
+        get_ups=tuple(tests.get_up(n) for n in range(settings.get_ups)),
+        solos=tuple(tests.solo(n) for n in range(settings.solos)),
+    )
+
+
+class _Tests:
+    def __init__(
+        self, ground: Ground, kit: Kit, settings: PlayValidation, say: Callable[[str], None]
+    ) -> None:
+        self._ground, self._kit, self._settings, self._say = ground, kit, settings, say
+
+    def _random(self, test: str, number: int) -> np.random.Generator:
+        self._say(f"{test} {number + 1}")
+        return np.random.default_rng([self._settings.seed, number, *test.encode()])
+
+    def _kick(
+        self, random: np.random.Generator, distance: float, name: str | None = None
+    ) -> KickTrial:
+        """Across the centre spot in any direction, from 1.5 to 4 m away and from any side."""
+        ball, skills, direction = self._kit.ball, self._kit.play.skills, random.uniform(-3.2, 3.2)
+        target, around = cmath.rect(distance / 2, direction), direction + random.normal(0, 1.0)
+        place = -target - cmath.rect(random.uniform(1.5, 4.0), around)
+
+        def choose(seen: complex) -> tuple[str, float, float]:
+            if name:
+                return name, aim(ball, skills, name, seen, target, math.inf).direction, 1.0
+            chosen = best_pass(ball, skills, seen, target)
+            return chosen.kick, chosen.direction, chosen.power
+
+        pose = pose_at(place, around + random.normal(0, 0.5))
+        return trials.kick_trial(self._ground, self._kit, pose, -target, target, choose)
+
+    def long_kick(self, number: int, name: str) -> KickTrial:
+        spread = self._kit.play.skills.all_kicks[name].spread
+        return self._kick(
+            self._random("long kick", number), spread.distance if spread else 20, name
+        )
+
+    def pass_to(self, number: int, distance: float) -> KickTrial:
+        return self._kick(self._random("pass", number), distance)
+
+    def timed_kick(self, number: int, name: str) -> KickTrial:
+        random = self._random("timed kick", number)
+        direction = random.uniform(-math.pi, math.pi)
+        place = -cmath.rect(2.0, direction + random.uniform(-0.15, 0.15))
+        pose, target = (
+            pose_at(place, direction + random.uniform(-0.2, 0.2)),
+            cmath.rect(9, direction),
+        )
+        return trials.kick_trial(
+            self._ground, self._kit, pose, 0j, target, lambda _: (name, direction, 1.0), False
+        )
+
+    def get_up(self, number: int) -> GetUpTrial:
+        random = self._random("get-up", number)
+        pose = pose_at(complex(*random.uniform(-5, 5, 2)), random.uniform(-math.pi, math.pi))
+        return trials.get_up_trial(
+            self._ground, self._kit, pose, Trip.drawn(self._kit.walk, random)
+        )
+
+    def solo(self, number: int) -> RunTrial:
+        """A ball 17 m from goal, 15 to 45 degrees off centre, and 12 m from the robot."""
+        random, pitch = self._random("solo", number), PITCHES[self._settings.field]
+        off_centre = random.choice((-1, 1)) * math.radians(random.uniform(15, 45))
+        ball, place = pitch.length / 2 - cmath.rect(17, off_centre), complex(math.inf)
+        while max(map(abs, pitch.share(place))) > 1:
+            place = ball + cmath.rect(12, random.uniform(-math.pi, math.pi))
+        pose = pose_at(place, random.uniform(-math.pi, math.pi))
+        return trials.solo_trial(self._ground, self._kit, pose, ball, SCORE_WITHIN)

@@ -1,0 +1,1 @@
+"""One reader a format. `recognition` picks it by the content."""

@@ -1,0 +1,230 @@
+"""A table of tracks as a log: each track is a run."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from pitchfit.logs.formats.tracks import artefacts, geometry
+from pitchfit.logs.formats.tracks.columns import Columns, choose_columns, pick_marker
+from pitchfit.logs.formats.tracks.fall import find_fall
+from pitchfit.logs.formats.tracks.names import AXES, QUATERNION
+from pitchfit.logs.formats.tracks.table import Table, read_table
+from pitchfit.logs.log import Log, table
+from pitchfit.logs.options import TIME_UNITS, ReadOptions
+from pitchfit.logs.sources.source import Source, Tally
+
+LARGEST = 1e12
+_SHUFFLED = 0.25
+
+
+@dataclass(frozen=True)
+class _Run:
+    name: str
+    rows: np.ndarray
+    t: np.ndarray
+    place: np.ndarray
+
+
+def read(source: Source, options: ReadOptions) -> Log:
+    cells = read_table(source, options.sheet)
+    columns = choose_columns(cells, options)
+    runs = list(_runs(cells, columns, options))
+    if not runs:
+        raise source.error("no row has both a time and a position")
+    tracks = [(run.t, run.place) for run in runs]
+    first = next(iter(columns.tracks.values()))
+    units = {columns.meanings[c].unit for axes in columns.tracks.values() for c in axes.values()}
+    if len(units - {None}) > 1 and not (options.unit or options.scale):
+        raise source.error("its positions are in different units; convert them to one")
+    fall = find_fall(tracks)
+    unit = next(iter(units - {None}), None)
+    scale = geometry.choose_scale(source, tracks, unit, fall, options)
+    axes = {"z" if axis == "height" else axis for axis in first}
+    up = geometry.choose_up(source, tracks, axes, fall, options)
+
+    rows = np.concatenate([run.rows for run in runs])
+    place = scale * np.concatenate([run.place for run in runs]) @ geometry.TURNS[up].T + 0.0
+    if up.startswith("-") or up not in axes:
+        place[:, 2] += (options.ball_radius or 0) - place[:, 2].min()
+    if up.startswith("-"):
+        source.assumptions.append("heights count from the ball's lowest point")
+    if len(axes) == 1 and up.lstrip("-") in axes:
+        source.assumptions.append("it has heights alone, so the ball moves straight up and down")
+    rotation = quaternions(cells, columns)[rows]
+    rotation[:, 1:] = rotation[:, 1:] @ geometry.TURNS[up].T
+    ball = {
+        "log": source.name,
+        "run": np.repeat(np.arange(len(runs)), [len(run.rows) for run in runs]),
+        "frame": np.arange(len(rows)),
+        "t": np.concatenate([run.t for run in runs]),
+        "play_mode": "PlayOn",
+        **dict(zip((*AXES, *QUATERNION), np.hstack([place, rotation]).T, strict=True)),
+    }
+    ball["game_time"] = ball["t"]
+    if (column := columns.roles.get("play_mode")) is not None:
+        modes = np.array(cells.texts(column), object)[rows]
+        if not any(mode.isdigit() for mode in set(modes)):
+            ball["play_mode"] = modes
+    if (column := columns.roles.get("fresh")) is not None:
+        ball["fresh"] = np.array([c.lower() not in ("false", "0") for c in cells.texts(column)])[
+            rows
+        ]
+    names = tuple(run.name for run in runs)
+    return source.log("table", ball=table("ball", ball), run_names=names if any(names) else ())
+
+
+def quaternions(cells: Table, columns: Columns) -> np.ndarray:
+    """Unit quaternions, a row each; NaN where there is none."""
+    missing = [name for name in QUATERNION if name not in columns.roles]
+    if len(missing) == len(QUATERNION):
+        return np.full((len(cells.body), 4), np.nan)
+    if missing:
+        raise cells.source.error(f"it lacks {', '.join(missing)}; give all of qw,qx,qy,qz or none")
+    values = np.column_stack([cells.numbers(columns.roles[name]) for name in QUATERNION])
+    length = np.linalg.norm(np.clip(values, -LARGEST, LARGEST), axis=1)
+    wrong = (abs(length - 1) > 0.1) & (length > 0)
+    if wrong.any():
+        raise cells.source.error(
+            f"qw,qx,qy,qz has length {length[wrong][0]:.3g}, and a rotation has length 1",
+            cells.lines[wrong][0],
+        )
+    return values / np.where(length > 0, length, np.nan)[:, None]
+
+
+def labels(cells: Table, column: int) -> list[str]:
+    """A column of names, in which a blank cell repeats the one above."""
+    names = cells.texts(column)
+    for index in range(1, len(names)):
+        names[index] = names[index] or names[index - 1]
+    return names
+
+
+def groups(names: list[str]) -> dict[str, np.ndarray]:
+    """The rows of each name, in the order of the file."""
+    rows: dict[str, list[int]] = {}
+    for index, name in enumerate(names):
+        rows.setdefault(name, []).append(index)
+    return {name: np.array(found) for name, found in rows.items()}
+
+
+def _episodes(cells: Table, columns: Columns, options: ReadOptions) -> dict[str, np.ndarray]:
+    named = [labels(cells, columns.roles[r]) for r in ("log", "episode") if r in columns.roles]
+    # A column that differs in every row numbers the rows, and not tracks.
+    named = [names for names in named if len(set(names)) < len(names)]
+    episodes = groups(list(map(" ".join, zip(*named, strict=True))) or [""] * len(cells.body))
+    if (column := columns.roles.get("marker")) is None:
+        if options.marker in episodes:
+            return {options.marker: episodes[options.marker]}
+        return episodes
+    markers = groups(labels(cells, column))
+    if len(markers) in (1, len(cells.body)):
+        return episodes
+    ball = markers[pick_marker(cells, list(markers), options.marker)]
+    return {name: np.intersect1d(rows, ball) for name, rows in episodes.items()}
+
+
+def _runs(cells: Table, columns: Columns, options: ReadOptions) -> Iterator[_Run]:
+    source, lines = cells.source, cells.lines
+    episodes = _episodes(cells, columns, options)
+    gaps = Tally("rows left out for a missing or infinite value")
+    repeats = Tally("rows left out for repeating a time")
+    lost = Tally("rows left out for a placeholder, such as 0,0 or -1,-1, far off the track")
+    restarts = Tally("new tracks begun where time goes back")
+    for marker, axes in columns.tracks.items():
+        place = np.zeros((len(lines), 3))
+        for axis, column in axes.items():
+            place[:, AXES.index("z" if axis == "height" else axis)] = cells.numbers(column)
+        times = _times(cells, columns, marker, place, episodes, options)
+        usable = (abs(place) < LARGEST).all(axis=1) & (abs(times) < LARGEST)
+        for episode, rows in episodes.items():
+            if not usable[rows].any():
+                continue
+            # Tracks that stand side by side are blank before and after their own rows.
+            inside = np.flatnonzero(usable[rows]) if len(columns.tracks) > 1 else [0, len(rows)]
+            for row in rows[inside[0] : inside[-1]][~usable[rows[inside[0] : inside[-1]]]]:
+                gaps.add(lines[row])
+            if (even := artefacts.even_times(times[rows])) is not None:
+                times[rows] = even
+                source.assumptions.append(
+                    "its times are rounded, and are taken to be evenly spaced"
+                )
+            rows = rows[usable[rows]]
+            not_found = artefacts.placeholders(place[rows])
+            for row in rows[not_found]:
+                lost.add(lines[row])
+            rows = rows[~not_found]
+            if np.count_nonzero(np.diff(times[rows]) < 0) > _SHUFFLED * len(rows) + 1:
+                source.assumptions.append("its rows are out of order, and are sorted by time")
+                rows = rows[np.argsort(times[rows], kind="stable")]
+            repeated = abs(np.diff(times[rows], prepend=-np.inf)) < 1e-9
+            for row in rows[repeated]:
+                repeats.add(lines[row])
+            rows = rows[~repeated]
+            starts = np.flatnonzero(np.diff(times[rows]) < 0) + 1
+            for start in starts:
+                restarts.add(lines[rows[start]])
+            for run in np.split(rows, starts):
+                yield _Run(f"{marker} {episode}".strip(), run, times[run], place[run])
+    for tally in (gaps, lost, repeats, restarts):
+        tally.report(source.warnings)
+
+
+def _times(
+    cells: Table,
+    columns: Columns,
+    marker: str,
+    place: np.ndarray,
+    episodes: dict[str, np.ndarray],
+    options: ReadOptions,
+) -> np.ndarray:
+    source = cells.source
+    if marker in columns.timed_by:
+        column = columns.timed_by[marker]
+        times = cells.numbers(column, clock=True)
+        unit = options.time_unit or columns.meanings[column].unit
+        steps = np.concatenate([abs(np.diff(times[rows])) for rows in episodes.values()])
+        step = np.median(steps[steps > 0]) if (steps > 0).any() else 0
+        if unit in TIME_UNITS:
+            return times * TIME_UNITS[unit]
+        if unit is not None and not options.fps:
+            raise source.error(
+                f"{cells.name(column)} is in {unit}; give --time-unit (s, ms, us or ns), or --fps "
+                "if it counts frames"
+            )
+        if unit is None and step < 1:
+            if options.fps:
+                source.assumptions.append("it has times of its own, so --fps is not used")
+            return times
+        if options.fps:
+            source.assumptions.append(f"{cells.name(column)} counts frames")
+            return times / options.fps
+        raise source.error(
+            f"{cells.name(column)} rises by {step:g} a row, which is hardly seconds; "
+            "give --time-unit (s, ms, us or ns), or --fps if it counts frames"
+        )
+    fps = options.fps or _stated_rate(cells)
+    if not fps:
+        finite = place[np.isfinite(place).all(axis=1)]
+        large = len(finite) and np.ptp(finite, axis=0).max() > geometry.LARGEST_FIELD
+        raise source.error(
+            "it has no time column; give the frame rate with --fps, or the column with --columns"
+            + ("; its positions look like pixels, which need --scale" if large else "")
+        )
+    if "frame" in columns.roles:
+        return cells.numbers(columns.roles["frame"]) / fps
+    times = np.zeros(len(place))
+    for rows in episodes.values():
+        times[rows] = np.arange(len(rows)) / fps
+    return times
+
+
+def _stated_rate(cells: Table) -> float | None:
+    """Vicon puts the rate under the word `Trajectories`, and Qualisys after `FREQUENCY`."""
+    words = [cell for row in cells.above for cell in row.cells]
+    for word, value in pairwise(words):
+        if word.lower() in ("trajectories", "frequency") and value.isdecimal() and int(value):
+            cells.source.assumptions.append(f"it has {value} frames a second, as its title says")
+            return float(value)
+    return None

@@ -1,0 +1,163 @@
+"""From the paths that a user gives to named files, and running a job on each."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from pitchfit.errors import PitchfitError
+from pitchfit.logs.formats.recognition import read_source
+from pitchfit.logs.log import Reading
+from pitchfit.logs.manifest import manifest_of
+from pitchfit.logs.options import ReadOptions
+from pitchfit.logs.sources.archives import is_clutter, printable, sources
+from pitchfit.logs.store import load_tables
+
+Progress = Callable[[str], None]
+Result = TypeVar("Result")
+_COMPANIONS = (".dvc", ".launches.csv")
+"""What DVC and `pitchfit record` keep beside a log."""
+_THREADS = 8
+_CONNECT_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Input:
+    """A file, or a folder of tables."""
+
+    path: Path
+    name: str
+
+    def readings(self, options: ReadOptions) -> Iterator[Reading | str]:
+        """Each log in it, or the message that says why one cannot be read."""
+        if self.path.is_dir():
+            try:
+                yield from map(Reading.of, load_tables(self.path))
+            except PitchfitError as error:
+                yield str(error)
+            return
+        with closing(sources(self.path, self.name)) as found:
+            for source in found:
+                try:
+                    if isinstance(source, PitchfitError):
+                        raise source
+                    yield read_source(source, options)
+                except PitchfitError as error:
+                    yield str(error)
+
+
+def find_inputs(
+    paths: Iterable[Path | str], skip: Path | None = None
+) -> tuple[list[Input], list[str]]:
+    """The files at or under `paths`, each once and with a name of its own; and what is amiss."""
+    found: dict[str, tuple[Path, int]] = {}
+    failures: list[str] = []
+    for given in map(Path, paths):
+        inside = list(_walk(given, skip, failures, set())) if given.is_dir() else [given]
+        if not inside:
+            failures.append(f"{given}: the folder holds no files")
+        for path in inside:
+            depth = max(len(path.parts) - len(given.parts), 1)
+            found.setdefault(os.path.realpath(path), (path, depth))
+    places = [path for path, _ in found.values()]
+    names = _names([Path(os.path.abspath(p)) for p in places], [d for _, d in found.values()])  # noqa: PTH100
+    return [Input(*named) for named in zip(places, names, strict=True)], failures
+
+
+def _walk(folder: Path, skip: Path | None, failures: list[str], seen: set[Path]) -> Iterator[Path]:
+    if folder.resolve() in seen:
+        return
+    is_output = skip is not None and folder.resolve() == skip.resolve()
+    seen.add(folder.resolve())
+    written: tuple[str, ...] = ()
+    if manifest := manifest_of(folder):
+        written = ("manifest.json", "ball.", "robots.", "sightings.")
+        if not is_output:
+            yield folder if manifest.storage == "parquet" else folder / "ball.csv"
+    try:
+        paths = sorted(folder.iterdir())
+    except OSError as error:
+        failures.append(f"cannot read {folder}: {error.strerror}")
+        return
+    for path in paths:
+        ours = path.name.startswith(written) and path.suffix in (".json", ".csv", ".parquet")
+        if not (ours or is_clutter(path.name) or path.name.endswith(_COMPANIONS)):
+            yield from _walk(path, skip, failures, seen) if path.is_dir() else [path]
+
+
+def _names(paths: list[Path], depths: list[int]) -> list[str]:
+    """The last parts of each path, with as many more as tell it from the others."""
+    while True:
+        names = [
+            printable("/".join(path.parts[1:][-depth:]))
+            for path, depth in zip(paths, depths, strict=True)
+        ]
+        counts = Counter(names)
+        clashes = [i for i, n in enumerate(names) if counts[n] > 1]
+        growing = [i for i in clashes if depths[i] < len(paths[i].parts)]
+        if not growing:
+            return [f"{n} ({i + 1})" if counts[n] > 1 else n for i, n in enumerate(names)]
+        for index in growing:
+            depths[index] += 1
+
+
+def run_jobs(
+    job: Callable[[Input], Result],
+    inputs: Sequence[Input],
+    scheduler: str | None,
+    progress: Progress | None,
+) -> list[Result]:
+    """Results in order: from threads, as the hot loops hold no lock, or from Dask's workers."""
+
+    def collect(results: Iterator[Result]) -> list[Result]:
+        done = []
+        for number, current in enumerate(inputs, 1):
+            if progress:
+                progress(f"reading {current.name} ({number} of {len(inputs)})")
+            done.append(next(results))
+        return done
+
+    if scheduler and inputs:
+        return _on_dask(job, inputs, scheduler, collect)
+    if len(inputs) < 2:
+        return collect(map(job, inputs))
+    pool = ThreadPoolExecutor(min(_THREADS, os.cpu_count() or 1))
+    try:
+        return collect(pool.map(job, inputs))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _on_dask(
+    job: Callable[[Input], Result],
+    inputs: Sequence[Input],
+    scheduler: str,
+    collect: Callable[[Iterator[Result]], list[Result]],
+) -> list[Result]:
+    from distributed import Client
+
+    try:
+        client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise PitchfitError(
+            f"cannot reach a Dask scheduler at {scheduler}; start one, or leave --scheduler out"
+        ) from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=3 * _CONNECT_SECONDS)
+        except TimeoutError as error:
+            raise PitchfitError(
+                f"the Dask scheduler at {scheduler} has no workers; start one with `dask worker`"
+            ) from error
+        absolute = [Input(each.path.absolute(), each.name) for each in inputs]
+        return collect(future.result() for future in client.map(job, absolute, pure=False))
+
+
+def nothing_readable(failures: Sequence[str]) -> PitchfitError:
+    if len(failures) == 1:
+        return PitchfitError(failures[0])
+    return PitchfitError("\n  ".join(["no log can be read:", *failures]))

@@ -1,0 +1,1 @@
+"""The league's MuJoCo server, in this process and over its sockets."""

@@ -1,0 +1,1 @@
+"""SimSpark and its NAO."""

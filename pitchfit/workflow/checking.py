@@ -1,0 +1,82 @@
+"""Checking all of params.yaml before any stage runs, so that a mistake gives one message."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from pitchfit.agent.soccer.config import Tactics
+from pitchfit.ball.settings import BallSettings
+from pitchfit.documents import parse, suggestion
+from pitchfit.errors import PitchfitError
+from pitchfit.evaluation.nao_validation import SimsparkSettings
+from pitchfit.evaluation.play import calibration as kick_calibration
+from pitchfit.evaluation.play.validation import PlayValidation
+from pitchfit.evaluation.walk import calibration as walk_calibration
+from pitchfit.evaluation.walk.validation import ValidationSettings
+from pitchfit.gait.identification import GaitSettings
+from pitchfit.hexapod.settings import HexapodSettings
+from pitchfit.logs.options import ReadOptions
+from pitchfit.tuning.play.rounds import SkillSettings
+from pitchfit.tuning.walk.rounds import TuneSettings
+from pitchfit.usarsim.settings import UsarsimSettings
+from pitchfit.workflow.settings import HoldOut, Project
+from pitchfit.workflow.stage import PARAMS, Profile, read_params
+
+SECTIONS: dict[str, type[BaseModel]] = {
+    "ingest": ReadOptions,
+    "ball": BallSettings,
+    "hold_out": HoldOut,
+    "gait": GaitSettings,
+    "tune": TuneSettings,
+    "calibrate_walk": walk_calibration.CalibrationSettings,
+    "validate_walk": ValidationSettings,
+    "tune_skills": SkillSettings,
+    "calibrate_kicks": kick_calibration.CalibrationSettings,
+    "tactics": Tactics,
+    "validate_play": PlayValidation,
+    "simspark": SimsparkSettings,
+    "usarsim": UsarsimSettings,
+    "hexapod": HexapodSettings,
+}
+
+
+def chosen_profiles(names: Sequence[str]) -> list[str]:
+    """These profiles, or else all, once the project is seen to be sound."""
+    if not (Path("dvc.yaml").is_file() and PARAMS.is_file()):
+        raise PitchfitError(
+            "this folder has no dvc.yaml and params.yaml; "
+            "go to a project, or start one with `pitchfit init DIR`"
+        )
+    project = check_params()
+    for name in names:
+        if name not in project.all:
+            mend = suggestion(name, project.all) or f"; there are {', '.join(project.all)}"
+            raise PitchfitError(f"{PARAMS}: there is no profile {name}{mend}")
+    chosen = list(dict.fromkeys(names or project.all))
+    if not chosen:
+        raise PitchfitError(f"{PARAMS}: there are no profiles; add one under `profiles:`")
+    _check_logs(project, chosen)
+    return chosen
+
+
+def check_params(path: Path = PARAMS) -> Project:
+    params: dict[str, Any] = read_params(path)
+    known = [*Project.model_fields, *SECTIONS]
+    for key, content in params.items():
+        if key not in known:
+            raise PitchfitError(f"{path}: unknown section {key}{suggestion(str(key), known)}")
+        if key in SECTIONS:
+            parse(SECTIONS[key], {} if content is None else content, f"{path}, {key}")
+    for key in Project.model_fields.keys() - params.keys():
+        raise PitchfitError(f"{path}: {key} is missing; write `{key}: {{}}` if there are none")
+    return Project.read(path)
+
+
+def _check_logs(project: Project, names: list[str]) -> None:
+    for name in names:
+        folder = Profile(name).raw
+        recorded = name in project.parts.stand_in
+        if name in project.profiles and not recorded and not any(folder.glob("*")):
+            raise PitchfitError(f"{folder}: no logs are there; put this profile's logs in it")

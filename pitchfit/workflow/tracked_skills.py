@@ -1,0 +1,85 @@
+"""Tuning skills with checkpoints and MLflow, for the stage and for `pitchfit tune-skills`."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from pitchfit import files
+from pitchfit.ball.results import BallReport
+from pitchfit.documents import Provenance
+from pitchfit.errors import PitchfitError
+from pitchfit.gait.skills.config import SkillsFile
+from pitchfit.platforms.rcsssmj.sketches import untuned
+from pitchfit.platforms.simspark.sketches import untuned_skills
+from pitchfit.tuning.play.rounds import SkillSettings, objective_of, tune_skill
+from pitchfit.tuning.search import Generation
+from pitchfit.tuning.walk.rounds import summarise
+from pitchfit.tuning.walk.starts import load_start
+from pitchfit.workers import Workers
+from pitchfit.workflow.tracking import Run, tracked
+
+
+@dataclass(frozen=True)
+class Sources:
+    walk: Path
+    ball: Path
+    skills: Path | None
+    """Without them, tuning starts from rough sketches."""
+
+
+def tune_skills(
+    sources: Sources,
+    settings: SkillSettings,
+    run: Workers,
+    *,
+    out: Path,
+    checkpoints: Path,
+    experiment: str,
+    say: Callable[[str], None],
+) -> SkillsFile:
+    """Run each round, and write `out`. An interrupted tuning goes on in the same MLflow run."""
+    walk, ball = load_start(sources.walk).walk, BallReport.load(sources.ball).config()
+    robot = walk.robot
+    sketch = untuned_skills if walk.server == "simspark" else untuned
+    start = (
+        SkillsFile.load(sources.skills) if sources.skills else SkillsFile(skills=sketch(robot.name))
+    )
+    if odd := start.skills.odd_joints(robot):
+        raise PitchfitError(
+            f"{sources.skills}: these skills are not for a {robot.name}; "
+            f"they differ in {', '.join(odd)}"
+        )
+    for each in settings.rounds.values():
+        objective_of(each.skill, walk, start.skills, ball)
+    paths = [path for path in (sources.walk, sources.ball, sources.skills) if path]
+    provenance = Provenance(
+        inputs={path.name: files.sha256(path) for path in paths},
+        parameters=settings.model_dump(mode="json"),
+    )
+    digest = hashlib.sha256(provenance.model_dump_json().encode()).hexdigest()
+    run_file = checkpoints / f"mlflow-run-{digest[:16]}.txt"
+    resumed = files.read_text(run_file).strip() if run_file.exists() else None
+    skills, rounds = start.skills, list(start.rounds)
+    with tracked(experiment, "tune skills", resumed) as tracking:
+        files.write_text(run_file, tracking.id)
+        tracking.log_params({"robot": robot.name, "tune_skills": provenance.parameters})
+        for number, (name, each) in enumerate(settings.rounds.items()):
+            report = partial(_report, tracking, say, name, each.search.generations)
+            checkpoint = checkpoints / f"{number}.json"
+            skills, tuned = tune_skill(each, walk, skills, ball, run, checkpoint, report)
+            tracking.log_metrics({name: {"confirmed": tuned.score}})
+            rounds.append(summarise(name, tuned))
+        result = SkillsFile(skills=skills, rounds=tuple(rounds), provenance=provenance)
+        result.save(out)
+        tracking.log_file(out)
+    return result
+
+
+def _report(
+    tracking: Run, say: Callable[[str], None], name: str, total: int, new: Generation
+) -> None:
+    figures = {"best_cost": new.best, "median_cost": new.median, "sigma": new.sigma}
+    tracking.log_metrics({name: figures | new.figures}, new.number)
+    say(f"{name} {new.number}/{total}: best {new.best:.3f}, median {new.median:.3f}")
