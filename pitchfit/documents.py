@@ -76,6 +76,20 @@ def read_json_object(path: Path) -> dict[str, Any]:
     return content
 
 
+def read_yaml(path: Path) -> Any:
+    """Read YAML 1.2, as DVC does: to PyYAML, `1e-3` is a string."""
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import MarkedYAMLError, YAMLError
+
+    try:
+        return YAML(typ="safe", pure=True).load(files.read_text(path))
+    except MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise PitchfitError(f"{path}{line}: not valid YAML ({error.problem})") from error
+    except YAMLError as error:
+        raise PitchfitError(f"{path}: not valid YAML") from error
+
+
 RecordType = TypeVar("RecordType", bound=BaseModel)
 
 

@@ -43,6 +43,8 @@ Block = str | Notice | Table | Picture
 class Section:
     title: str
     blocks: Sequence[Block]
+    lead: Sequence[str | Notice] = ()
+    """What was found and what to do, in a plain line or two. The page opens with these."""
 
 
 def new_figure(height: float = 3.6) -> "Figure":

@@ -6,25 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
-
-from pitchfit import files
-from pitchfit.documents import RecordType, parse
+from pitchfit.documents import RecordType, parse, read_yaml
 from pitchfit.errors import PitchfitError
 
 PARAMS = Path("params.yaml")
 
 
 def read_params(path: Path = PARAMS) -> dict[str, Any]:
-    """Read YAML 1.2, as DVC does: to PyYAML, `1e-3` is a string."""
-    try:
-        params = YAML(typ="safe", pure=True).load(files.read_text(path))
-    except MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise PitchfitError(f"{path}{line}: not valid YAML ({error.problem})") from error
-    except YAMLError as error:
-        raise PitchfitError(f"{path}: not valid YAML") from error
+    params = read_yaml(path)
     if not isinstance(params, dict):
         raise PitchfitError(f"{path}: it must hold sections such as `profiles:` and `ball:`")
     return params
