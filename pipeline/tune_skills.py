@@ -7,8 +7,8 @@ import sys
 from pitchfit.tuning.play.rounds import SkillSettings
 from pitchfit.workers import workers
 from pitchfit.workflow.stage import Profile, run, section
-from pitchfit.workflow.tracked_skills import Sources, tune_skills
 from pitchfit.workflow.tracking import store_folder
+from pitchfit.workflow.tuning.skills import Sources, tune_skills
 
 
 def stage(profile: Profile) -> None:

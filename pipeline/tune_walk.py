@@ -9,8 +9,8 @@ from pitchfit.tuning.walk.rounds import TuneSettings
 from pitchfit.tuning.walk.starts import load_start
 from pitchfit.workers import workers
 from pitchfit.workflow.stage import Profile, run, section
-from pitchfit.workflow.tracked_tuning import tune_walk
 from pitchfit.workflow.tracking import store_folder
+from pitchfit.workflow.tuning.walk import tune_walk
 
 
 def stage(profile: Profile) -> None:

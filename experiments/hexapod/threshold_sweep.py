@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pitchfit.hexapod.setup import Setup
 from pitchfit.hexapod.sweep import Sweep, sweep_csv
-from pitchfit.workflow.tracked_hexapod import sweep_hexapod
+from pitchfit.workflow.tuning.hexapod import sweep_hexapod
 
 NAME = "threshold-sweep"
 SWEEP = Sweep(parameter="drive_threshold", low=0, high=1, points=11)

@@ -25,8 +25,8 @@ from pitchfit.tuning.walk.objective import best_held_speed
 from pitchfit.tuning.walk.rounds import Round, TuneSettings
 from pitchfit.tuning.walk.tasks import Task
 from pitchfit.workers import in_process
-from pitchfit.workflow.tracked_tuning import tune_walk
 from pitchfit.workflow.tracking import store_folder
+from pitchfit.workflow.tuning.walk import tune_walk
 
 SEEDS, GENERATIONS, POPULATION, FRESH_RAMPS = range(1, 6), 12, 10, 5
 RAMP, LIMITS = Task(kind="ramp", seconds=4.5), Limits(forward=1.4)

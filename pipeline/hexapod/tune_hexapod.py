@@ -7,8 +7,8 @@ from pitchfit.hexapod.settings import HexapodSettings
 from pitchfit.hexapod.tuning import TunedHexapod, drive_values
 from pitchfit.workers import workers
 from pitchfit.workflow.stage import Profile, run, section
-from pitchfit.workflow.tracked_hexapod import tune_hexapod
 from pitchfit.workflow.tracking import store_folder
+from pitchfit.workflow.tuning.hexapod import tune_hexapod
 
 RUNS_WORTH_A_POOL = 100
 """Below this, starting the processes takes longer than the search."""

@@ -55,6 +55,10 @@ class Profile:
         return Path("reports", self.name)
 
 
+def say(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
 def run(stage: Callable[[Profile], None]) -> None:
     """Run `stage` for the profile named on the command line."""
     if len(sys.argv) != 2:

@@ -131,7 +131,7 @@ def tune(
     from pitchfit.hexapod.tuning import drive_values
     from pitchfit.workers import workers as start_workers
     from pitchfit.workflow.stage import read_params, section
-    from pitchfit.workflow.tracked_hexapod import tune_hexapod
+    from pitchfit.workflow.tuning.hexapod import tune_hexapod
 
     if workers and scheduler:
         raise PitchfitError("give --workers or --scheduler (PITCHFIT_SCHEDULER), not both")
@@ -183,7 +183,7 @@ def sweep(
     from pitchfit.cli.hexapod_setup import load_setup
     from pitchfit.documents import parse
     from pitchfit.hexapod.sweep import Sweep, sweep_csv
-    from pitchfit.workflow.tracked_hexapod import sweep_hexapod
+    from pitchfit.workflow.tuning.hexapod import sweep_hexapod
 
     plan = {"parameter": parameter, "low": low, "high": high, "points": points, "seconds": seconds}
     setup, chosen = load_setup(config, changes), parse(Sweep, plan, "the sweep")

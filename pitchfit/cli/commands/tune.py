@@ -51,7 +51,7 @@ def tune(
 
     Run it again after an interruption to resume."""
     from pitchfit.workers import workers as start_workers
-    from pitchfit.workflow.tracked_tuning import tune_walk
+    from pitchfit.workflow.tuning.walk import tune_walk
 
     if workers and scheduler:
         raise PitchfitError("give --workers or --scheduler (PITCHFIT_SCHEDULER), not both")

@@ -1,9 +1,7 @@
 """Tuning skills with checkpoints and MLflow, for the stage and for `pitchfit tune-skills`."""
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from pitchfit import files
@@ -14,11 +12,10 @@ from pitchfit.gait.skills.config import SkillsFile
 from pitchfit.platforms.rcsssmj.sketches import untuned
 from pitchfit.platforms.simspark.sketches import untuned_skills
 from pitchfit.tuning.play.rounds import SkillSettings, objective_of, tune_skill
-from pitchfit.tuning.search import Generation
 from pitchfit.tuning.walk.rounds import summarise
 from pitchfit.tuning.walk.starts import load_start
 from pitchfit.workers import Workers
-from pitchfit.workflow.tracking import Run, tracked
+from pitchfit.workflow.tuning.driver import tracked_tuning
 
 
 @dataclass(frozen=True)
@@ -58,28 +55,22 @@ def tune_skills(
         inputs={path.name: files.sha256(path) for path in paths},
         parameters=settings.model_dump(mode="json"),
     )
-    digest = hashlib.sha256(provenance.model_dump_json().encode()).hexdigest()
-    run_file = checkpoints / f"mlflow-run-{digest[:16]}.txt"
-    resumed = files.read_text(run_file).strip() if run_file.exists() else None
     skills, rounds = start.skills, list(start.rounds)
-    with tracked(experiment, "tune skills", resumed) as tracking:
-        files.write_text(run_file, tracking.id)
-        tracking.log_params({"robot": robot.name, "tune_skills": provenance.parameters})
+    with tracked_tuning(
+        experiment,
+        "tune skills",
+        {"robot": robot.name, "tune_skills": provenance.parameters},
+        checkpoints=checkpoints,
+        identity=provenance.model_dump_json(),
+        say=say,
+        apart=True,
+    ) as tuning:
         for number, (name, each) in enumerate(settings.rounds.items()):
-            report = partial(_report, tracking, say, name, each.search.generations)
+            report = tuning.round(name, each.search.generations)
             checkpoint = checkpoints / f"{number}.json"
             skills, tuned = tune_skill(each, walk, skills, ball, run, checkpoint, report)
-            tracking.log_metrics({name: {"confirmed": tuned.score}})
+            tuning.confirmed(tuned)
             rounds.append(summarise(name, tuned))
         result = SkillsFile(skills=skills, rounds=tuple(rounds), provenance=provenance)
-        result.save(out)
-        tracking.log_file(out)
+        tuning.keep(result, out)
     return result
-
-
-def _report(
-    tracking: Run, say: Callable[[str], None], name: str, total: int, new: Generation
-) -> None:
-    figures = {"best_cost": new.best, "median_cost": new.median, "sigma": new.sigma}
-    tracking.log_metrics({name: figures | new.figures}, new.number)
-    say(f"{name} {new.number}/{total}: best {new.best:.3f}, median {new.median:.3f}")

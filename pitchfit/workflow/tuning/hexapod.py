@@ -8,9 +8,10 @@ from pitchfit.hexapod.settings import HexapodSettings
 from pitchfit.hexapod.setup import Setup
 from pitchfit.hexapod.sweep import Sweep, SweepPoint, run_sweep, sweep_csv
 from pitchfit.hexapod.tuning import TunedHexapod, tune_drive
-from pitchfit.tuning.search import Generation, Values
+from pitchfit.tuning.search import Values
 from pitchfit.workers import Workers
 from pitchfit.workflow.tracking import tracked
+from pitchfit.workflow.tuning.driver import tracked_tuning
 
 
 def tune_hexapod(
@@ -23,22 +24,22 @@ def tune_hexapod(
     experiment: str,
     say: Callable[[str], None],
 ) -> TunedHexapod:
-    with tracked(experiment, "tune hexapod") as tracking:
-        tracking.log_params(settings.model_dump(include={"config", "geometry", "task", "search"}))
-
-        def report(new: Generation) -> None:
-            figures = {"best_cost": new.best, "median_cost": new.median, "sigma": new.sigma}
-            tracking.log_metrics(figures | new.figures, new.number)
-            total = settings.search.generations
-            say(f"{new.number}/{total}: best {new.best:.3f}, median {new.median:.3f}")
-
+    params = settings.model_dump(include={"config", "geometry", "task", "search"})
+    with tracked_tuning(
+        experiment,
+        "tune hexapod",
+        params,
+        checkpoints=checkpoint.parent,
+        identity=repr((params, start, checkpoint.name)),
+        say=say,
+    ) as tuning:
+        report = tuning.round("", settings.search.generations)
         tuned = tune_drive(
             settings.setup, start, settings.task, settings.search, run, checkpoint, report
         )
         if tuned.search:
-            tracking.log_metrics({"confirmed": tuned.search.score})
-        tuned.save(out)
-        tracking.log_file(out)
+            tuning.run.log_metrics({"confirmed": tuned.search.score})
+        tuning.keep(tuned, out)
     return tuned
 
 
