@@ -1,11 +1,14 @@
-"""Reading a `Robot` from the server's own model."""
+"""The MuJoCo model of a twin, and the `Robot` that a model describes."""
 
 from typing import Any
 
 import mujoco
 import numpy as np
 
+from pitchfit.errors import PitchfitError
 from pitchfit.robot.description import Joint, Leg, Link, Robot, Triple
+from pitchfit.robot.twin import Change, Twin
+from pitchfit.servers.rcsssmj.model import on_pitch, robot_spec
 
 # Arms down with the elbows bent, clear of the hips. Both of the server's bipeds name them so.
 REST = {"lae1": 0.3, "rae1": 0.3, "lae2": -1.3, "rae2": 1.3, "lae4": -1.2, "rae4": 1.2}
@@ -14,7 +17,54 @@ SWING = {"lae1": 1.0, "rae1": -1.0}
 WAIST, WAIST_GAINS = "te1", (200.0, 4.0)
 
 
+def twin_spec(twin: Twin) -> Any:
+    """The robot's model file with the twin's changes, as an `MjSpec`."""
+    spec = robot_spec(twin.robot)
+    for change in twin.changes:
+        _apply(change, spec)
+    return spec
+
+
+def twin_model(twin: Twin, *, ball: bool = False) -> Any:
+    """The twin on the server's pitch, as a new `MjModel`. The caller applies `twin.delay`."""
+    return on_pitch(twin_spec(twin), ball=ball)
+
+
+def describe_twin(twin: Twin) -> Robot:
+    """The twin as the gait sees it: with its mass, centre of mass and soles."""
+    return describe(twin.robot, twin_model(twin))
+
+
+def _apply(change: Change, spec: Any) -> None:
+    of_joint = change.quantity in ("armature", "damping", "friction", "torque_limit")
+    part, value = (spec.joint if of_joint else spec.body)(change.part), change.value
+    if part is None:
+        raise PitchfitError(
+            f"the twin changes {change.part}, which the installed server's {spec.modelname} "
+            "does not have; identify the robot again"
+        )
+    match change.quantity:
+        case "mass":
+            part.inertia, part.mass = part.inertia * value / part.mass, value
+        case "com_x" | "com_y" | "com_z":
+            part.ipos["xyz".index(change.quantity[-1])] = value
+        case "armature" | "damping":
+            setattr(part, change.quantity, value)
+        case "friction":
+            part.frictionloss = value
+        case "torque_limit":
+            part.actfrcrange = [-value, value]
+        case "foot_friction" | "sole_depth":
+            sole = next(geom for geom in part.geoms if geom.contype or geom.conaffinity)
+            if change.quantity == "foot_friction":
+                sole.friction[0] = value
+            else:
+                top = sole.pos[2] + sole.size[2]
+                sole.size[2], sole.pos[2] = (top + value) / 2, (top - value) / 2
+
+
 def describe(name: str, model: Any) -> Robot:
+    """Read the robot called `name` from its compiled `MjModel`."""
     motors = [model.actuator(index) for index in range(model.nu)]
     hinges = {m.name[:-4]: model.joint(m.trnid[0]) for m in motors if m.name.endswith("_pos")}
     data = mujoco.MjData(model)

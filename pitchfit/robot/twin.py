@@ -1,0 +1,91 @@
+"""A robot's twin: what must change in the server's model for it to move as the logs do."""
+
+from typing import Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from pitchfit.documents import Record
+
+CYCLE = 0.02
+"""Seconds from one of the server's perceptions to the next."""
+
+Quantity = Literal[
+    "mass",
+    "com_x",
+    "com_y",
+    "com_z",
+    "armature",
+    "damping",
+    "friction",
+    "torque_limit",
+    "foot_friction",
+    "sole_depth",
+]
+UNITS: dict[Quantity, str] = {
+    "mass": "kg",
+    "com_x": "m",
+    "com_y": "m",
+    "com_z": "m",
+    "armature": "kg m²",
+    "damping": "N m s",
+    "friction": "N m",
+    "torque_limit": "N m",
+    "foot_friction": "",
+    "sole_depth": "m",
+}
+
+
+class Change(Record):
+    """One value of the model, in SI units, with its 95 % interval."""
+
+    quantity: Quantity
+    part: str
+    """A joint or a body, as the model file names it. A sole goes by its foot's body."""
+    known: float
+    """What the server's model file says."""
+    value: float
+    low: float
+    high: float
+
+    @model_validator(mode="after")
+    def _is_physical(self) -> Self:
+        if not self.low <= self.value <= self.high:
+            raise ValueError(f"the {self.quantity} of {self.part} lies outside its own interval")
+        if self.low < 0 and not self.quantity.startswith("com_"):
+            raise ValueError(f"the {self.quantity} of {self.part} cannot be negative")
+        return self
+
+
+class Twin(Record):
+    """The server's model of `robot`, with `changes`. It is hashable, and so can key a cache.
+
+    `Twin(robot="T1")` is the robot of the installed server. `robot.from_model.twin_model` makes
+    the MuJoCo model of a twin.
+    """
+
+    robot: str = Field(pattern=r"^\w+$")
+    changes: tuple[Change, ...] = ()
+    delay: float = Field(CYCLE, ge=0, le=1)
+    """Seconds from a perception until its answer acts."""
+    model_digest: str | None = None
+    """Of the model files that the changes were measured against."""
+
+    @property
+    def delay_cycles(self) -> int:
+        """Cycles that run under older commands before an answer acts: 1 on the stock server."""
+        return round(self.delay / CYCLE)
+
+    @property
+    def is_stock(self) -> bool:
+        """Whether it is the server's model as it stands, with the usual delay."""
+        return not self.changes and self.delay_cycles == 1
+
+    def varied(self, seed: int) -> Self:
+        """A twin with each changed value drawn evenly from its interval. Equal seeds agree."""
+        random = np.random.default_rng(seed)
+        changes = tuple(
+            change.model_copy(update={"value": float(random.uniform(change.low, change.high))})
+            for change in self.changes
+        )
+        return self.model_copy(update={"changes": changes})
