@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field, fields
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pyarrow as pa
@@ -60,6 +60,18 @@ def arrow_table(kind: str, columns: Mapping[str, Any]) -> pa.Table:
 def table(kind: str, columns: Mapping[str, Any] | None = None) -> "pd.DataFrame":
     """As `arrow_table`, for a `Log`; with no columns, the empty table."""
     return arrow_table(kind, columns or {}).to_pandas()
+
+
+@dataclass(frozen=True)
+class Call:
+    """What the referee stated in a frame: a foul, or a side's score when it has changed."""
+
+    frame: int
+    kind: Literal["foul", "score"]
+    side: Literal["left", "right"]
+    number: int
+    """The offender's shirt, or the score."""
+    reason: str = ""
 
 
 @dataclass(frozen=True)

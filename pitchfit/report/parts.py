@@ -1,4 +1,8 @@
-"""What a report's sections are made of. All text is plain: the page escapes it."""
+"""What a report's sections are made of.
+
+All text is plain, and the page escapes it. In a paragraph, a lead, a notice or a caption, a
+pitchfit command or a flag between backticks is set as code.
+"""
 
 import io
 from collections.abc import Sequence
@@ -36,7 +40,15 @@ class Picture:
     caption: str
 
 
-Block = str | Notice | Table | Picture
+@dataclass(frozen=True)
+class Replay:
+    """A player for matches, seen from above."""
+
+    matches: str
+    """JSON, as `pitchfit.report.replay` writes it."""
+
+
+Block = str | Notice | Table | Picture | Replay
 
 
 @dataclass(frozen=True)
