@@ -1,11 +1,12 @@
 """One self-contained HTML page from sections."""
 
 import base64
+import html
 import re
 from collections.abc import Sequence
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from pitchfit import __version__
 from pitchfit.report.parts import Picture, Section, Table
@@ -41,7 +42,7 @@ def _data_url(picture: Picture) -> str:
 
 
 def _prose(text: str) -> Markup:
-    return Markup(_COMMAND.sub(r"<code>\1</code>", escape(text)))
+    return Markup(_COMMAND.sub(r"<code>\1</code>", html.escape(text)))
 
 
 def _figure_columns(table: Table) -> list[int]:
