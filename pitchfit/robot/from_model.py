@@ -8,6 +8,7 @@ import numpy as np
 from pitchfit.errors import PitchfitError
 from pitchfit.robot.description import Joint, Leg, Link, Robot, Triple
 from pitchfit.robot.twin import Change, Twin
+from pitchfit.robot.values import set_sole_depth
 from pitchfit.servers.rcsssmj.model import on_pitch, robot_spec
 
 # Arms down with the elbows bent, clear of the hips. Both of the server's bipeds name them so.
@@ -59,8 +60,7 @@ def _apply(change: Change, spec: Any) -> None:
             if change.quantity == "foot_friction":
                 sole.friction[0] = value
             else:
-                top = sole.pos[2] + sole.size[2]
-                sole.size[2], sole.pos[2] = (top + value) / 2, (top - value) / 2
+                set_sole_depth(sole, value)
 
 
 def describe(name: str, model: Any) -> Robot:

@@ -35,6 +35,22 @@ UNITS: dict[Quantity, str] = {
     "sole_depth": "m",
 }
 
+_TOLERANCES: dict[str, tuple[float, float]] = {
+    "mass": (0.005, 0.0),
+    "armature": (0.01, 0.0002),
+    "damping": (0.01, 0.003),
+    "friction": (0.01, 0.005),
+    "torque_limit": (0.005, 0.0),
+    "foot_friction": (0.01, 0.0),
+    "sole_depth": (0.0, 0.0003),
+}
+
+
+def tolerance(quantity: Quantity, value: float) -> float:
+    """The largest difference from `value` that is too small to call a change."""
+    share, amount = _TOLERANCES.get(quantity, (0.0, 0.001))
+    return share * abs(value) + amount
+
 
 class Change(Record):
     """One value of the model, in SI units, with its 95 % interval."""
@@ -80,6 +96,21 @@ class Twin(Record):
     def is_stock(self) -> bool:
         """Whether it is the server's model as it stands, with the usual delay."""
         return not self.changes and self.delay_cycles == 1
+
+    def agrees_with(self, other: "Twin | None") -> bool:
+        """Whether both are the same physics, as far as their intervals tell. None is stock."""
+        other = other or Twin(robot=self.robot)
+        if (self.robot, self.delay_cycles) != (other.robot, other.delay_cycles):
+            return False
+        if len({self.model_digest, other.model_digest} - {None}) > 1:
+            return False
+        for one, another in ((self, other), (other, self)):
+            intervals = {(c.quantity, c.part): (c.low, c.high) for c in another.changes}
+            for change in one.changes:
+                low, high = intervals.get((change.quantity, change.part), (change.known,) * 2)
+                if max(low - change.high, change.low - high) > tolerance(change.quantity, high):
+                    return False
+        return True
 
     def varied(self, seed: int) -> Self:
         """A twin with each changed value drawn evenly from its interval. Equal seeds agree."""
