@@ -43,7 +43,7 @@ def _digest(path: Path) -> str:
 
 @cache
 def gait_digest() -> str:
-    """Changes whenever the controller does."""
+    """Changes whenever the source of the controller does."""
     folder = Path(__file__).parent
     modules = ("kinematics", "pendulum", "rotations", "swing")
     paths = [*sorted(folder.glob("controller/*.py")), *(folder / f"{name}.py" for name in modules)]

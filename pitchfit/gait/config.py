@@ -1,17 +1,23 @@
 """The walk's part of an agent config, and the file that holds a walk by itself."""
 
 from itertools import pairwise
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
 
 from pitchfit.documents import Document, Record, suggestion
-from pitchfit.gait.parameters import PARAMETERS
+from pitchfit.gait.parameters import LONGEST_DELAY, PARAMETERS
 from pitchfit.robot.description import Robot
+from pitchfit.robot.twin import Twin
 
 Velocity = tuple[float, float, float]
 """Forward and left in m/s, and the turn to the left in rad/s."""
+
+
+def optional(default: Any, **rules: Any) -> Any:
+    """A field that is not written at its default, so that older files and checkpoints match."""
+    return Field(default, exclude_if=lambda value: value == default, **rules)
 
 
 class Schedule(Record):
@@ -52,7 +58,11 @@ class Schedule(Record):
 
 
 class Limits(Record):
-    """The velocities that the gait may be asked for."""
+    """The envelope of velocities that the gait follows, in m/s and rad/s.
+
+    Any command is safe to give: `clamp` brings it within the envelope, and the controller moves
+    toward it no faster than the envelope allows.
+    """
 
     forward: PositiveFloat = 1.0
     backward: PositiveFloat = 0.5
@@ -61,13 +71,25 @@ class Limits(Record):
     agile_speed: PositiveFloat = 1.0
     """Above this speed, `sideways` and `turn` shrink, to `fast_share` of themselves at the top."""
     fast_share: float = Field(0.2, gt=0, le=1)
+    blend: float = optional(0.0, ge=0, le=1)
+    """How backing, side steps and turning compete. At 0 each may be at its limit at once, and at 1
+    their shares of their limits add up to no more than 1."""
+    side_acceleration: float = optional(1.0, gt=0)
+    turn_acceleration: float = optional(4.0, gt=0)
+    changing_share: float = optional(1.0, gt=0, le=1)
+    """While the forward speed changes, `sideways` and `turn` shrink to this share."""
 
     def clamp(self, velocity: Velocity) -> Velocity:
+        """As much of `velocity` as lies within the limits."""
         forward = min(max(velocity[0], -self.backward), self.forward)
         fast = max(forward - self.agile_speed, 0) / max(self.forward - self.agile_speed, 1e-9)
         share = 1 / (1 + fast * (1 / self.fast_share - 1))
-        side, turn = share * self.sideways, share * self.turn
-        return forward, min(max(velocity[1], -side), side), min(max(velocity[2], -turn), turn)
+        most_side, most_turn = share * self.sideways, share * self.turn
+        side = min(max(velocity[1], -most_side), most_side)
+        turn = min(max(velocity[2], -most_turn), most_turn)
+        used = max(-forward, 0) / self.backward, abs(side) / most_side, abs(turn) / most_turn
+        excess = max(max(used) + self.blend * (sum(used) - max(used)), 1)
+        return max(forward, forward / excess), side / excess, turn / excess
 
 
 class AxisMap(Record):
@@ -96,7 +118,7 @@ class VelocityMap(Record):
     forward: AxisMap = AxisMap()
     sideways: AxisMap = AxisMap()
     turn: AxisMap = AxisMap()
-    lag: float = Field(0.0, ge=-1, le=1, exclude_if=lambda lag: lag == 0)
+    lag: float = optional(0.0, ge=-1, le=1)
     """Seconds by which the path trails the heading in a curve. Side steps make up for it."""
 
     def command_for(self, wanted: Velocity) -> Velocity:
@@ -108,6 +130,8 @@ class VelocityMap(Record):
 
 
 class WalkConfig(Record):
+    """All that a `Walker` needs: the robot, its gait, and the velocities that it may be given."""
+
     server: str = "rcsssmj"
     cycle: PositiveFloat = 0.02
     """Seconds between commands."""
@@ -115,6 +139,28 @@ class WalkConfig(Record):
     schedule: Schedule = Schedule()
     limits: Limits = Limits()
     velocity_map: VelocityMap = VelocityMap()
+    twin: Twin | None = optional(None)
+    """The physics that it was tuned for, where that is not the stock server's."""
+    asymmetry: dict[str, float] = optional({})
+    """Added to these parameters on the left foot and taken away on the right, for unequal legs."""
+
+    @model_validator(mode="after")
+    def _fits_together(self) -> Self:
+        if self.twin and self.twin.robot != self.robot.name:
+            raise ValueError(f"the twin is a {self.twin.robot}, and the robot a {self.robot.name}")
+        if self.physics.delay_cycles > LONGEST_DELAY:
+            raise ValueError(f"the gait allows for a delay of at most {LONGEST_DELAY} cycles")
+        for name, value in self.asymmetry.items():
+            if name not in PARAMETERS:
+                raise ValueError(f"unknown parameter {name}{suggestion(name, PARAMETERS)}")
+            if PARAMETERS[name].low > 0 and abs(value) >= min(self.schedule.column(name)):
+                raise ValueError(f"the asymmetry of {name} must be less than {name} itself")
+        return self
+
+    @property
+    def physics(self) -> Twin:
+        """`twin`, or the stock robot as a twin with no changes."""
+        return self.twin or Twin(robot=self.robot.name)
 
     def command_for(self, wanted: Velocity) -> Velocity:
         """What to tell the gait, so that it achieves as much of `wanted` as it can."""

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal, Self
 
 import numpy as np
-from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, model_validator
 
 from pitchfit import files
 from pitchfit.documents import Document, Record
@@ -28,6 +28,10 @@ class Episode(Record):
     """x, y and heading."""
     pushes: tuple[tuple[NonNegativeFloat, float, float], ...] = ()
     """A time, and the change of velocity along x and y. A real server cannot push."""
+    missed: float = Field(0.0, ge=0, lt=1, exclude_if=lambda share: share == 0)
+    """In process, the share of the actions that miss their cycle."""
+    seed: NonNegativeInt | None = Field(None, exclude_if=lambda seed: seed is None)
+    """In process, it picks those actions, and varies a twin within its intervals."""
 
     @model_validator(mode="after")
     def _is_in_order(self) -> Self:
@@ -38,6 +42,11 @@ class Episode(Record):
     def velocity_at(self, index: int, cycle: float) -> Velocity:
         given = [velocity for time, velocity in self.commands if round(time / cycle) <= index]
         return given[-1] if given else STAND
+
+    def missed_cycles(self, cycle: float) -> list[bool]:
+        """For each cycle, whether its action comes too late."""
+        draws = np.random.default_rng([1, self.seed or 0]).random(round(self.seconds / cycle))
+        return [*(draws < self.missed).tolist()]
 
 
 class Plan(Document):

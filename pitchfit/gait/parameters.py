@@ -77,5 +77,7 @@ PARAMETERS = {
     "knee_support": Parameter(0.6, -0.3, 1.8, "the same, at the knee"),
 }
 
+LONGEST_DELAY = 7
+"""The most cycles that may run under older commands before an answer acts."""
 VALUES = np.dtype([(name, float) for name in PARAMETERS])
 """The parameters at one speed, as compiled code reads them."""

@@ -4,6 +4,7 @@ import numpy as np
 
 from pitchfit.gait import controller
 from pitchfit.gait.config import Velocity, WalkConfig
+from pitchfit.gait.parameters import PARAMETERS
 from pitchfit.robot.description import pack_joints, pack_legs
 
 
@@ -31,6 +32,11 @@ class Walker:
             # Room for the velocity map to ask for more than the limit, so as to achieve it.
             "side_limit": 1.25 * limits.sideways,
             "turn_limit": 1.25 * limits.turn,
+            "side_acceleration": limits.side_acceleration,
+            "turn_acceleration": limits.turn_acceleration,
+            "changing_share": limits.changing_share,
+            "lag": config.physics.delay_cycles + 1,
+            "asymmetry": [config.asymmetry.get(name, 0.0) for name in PARAMETERS],
         }
         for name, value in constants.items():
             self.state[name] = value

@@ -29,7 +29,7 @@ def control(
 ) -> None:
     """Fill `out`, a row a joint: angle, speed, stiffness, damping and torque."""
     s = states[0]
-    p = _parameters_at(schedule, s.command[0])
+    p = _parameters_at(schedule, s)
     if s.age == 0:
         _begin(s, p, joints, senses)
     sense(s, p, legs, senses)
@@ -49,9 +49,9 @@ def control(
 
 
 @inner
-def _parameters_at(schedule: Any, speed: float) -> Any:
+def _parameters_at(schedule: Any, s: Any) -> Any:
     """`schedule` has a row a speed: the speed, then the parameters."""
-    upper = 0
+    speed, upper = s.command[0], 0
     while upper < len(schedule) - 1 and schedule[upper, 0] < speed:
         upper += 1
     lower = max(upper - 1, 0)
@@ -60,6 +60,8 @@ def _parameters_at(schedule: Any, speed: float) -> Any:
     values = np.empty(schedule.shape[1] - 1)
     for i in range(len(values)):
         values[i] = (1 - share) * schedule[lower, i + 1] + share * schedule[upper, i + 1]
+        if s.mode == STEPPING:
+            values[i] += side_of(s.support) * s.asymmetry[i]
     return values.view(VALUES)[0]
 
 

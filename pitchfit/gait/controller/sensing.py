@@ -8,7 +8,6 @@ from pitchfit.gait.compiled import inner
 from pitchfit.gait.controller.state import (
     ANGLES,
     GYRO,
-    LAG,
     ORIENTATION,
     POSITION,
     SETTLE_TIME,
@@ -66,24 +65,26 @@ def sense(s: Any, p: Any, legs: Any, senses: Any) -> None:
     s.heading = s.facing + error + s.command[2] * s.cycle
     s.turn_rate = s.command[2] + HEADING_GAIN * error
 
-    then = s.history[LAG - 1]
-    support = int(then[4])
+    then = s.lag - 1
+    support = int(s.past_support[then])
     leg = legs[support]
     angles = leg.later
     for j in range(6):
         angles[j] = senses[ANGLES + leg.joint[j]]
     tilt = from_angles(s.roll, s.pitch, s.twist)
     offset = rotate(tilt, subtract(vector(s.com), kinematics.forward(leg, angles)[0]))
-    s.excess_speed = vx - (1 - p.stride_share) * s.command[0] - then[2]
-    dx = p.trust_x * (offset[0] - p.pivot_ahead - then[0])
-    dy = p.trust_y * (offset[1] + side_of(support) * p.pivot_inset - then[1])
-    dvx, dvy = p.trust_vx * s.excess_speed, p.trust_vy * (vy - then[3])
+    s.excess_speed = vx - (1 - p.stride_share) * s.command[0] - s.past_vx[then]
+    dx = p.trust_x * (offset[0] - p.pivot_ahead - s.past_x[then])
+    dy = p.trust_y * (offset[1] + side_of(support) * p.pivot_inset - s.past_y[then])
+    dvx, dvy = p.trust_vx * s.excess_speed, p.trust_vy * (vy - s.past_vy[then])
     if support != s.support:
         dx = dy = 0.0
     s.x, s.y, s.vx, s.vy = s.x + dx, s.y + dy, s.vx + dvx, s.vy + dvy
-    for age in range(LAG):
-        row = s.history[age]
-        row[0], row[1], row[2], row[3] = row[0] + dx, row[1] + dy, row[2] + dvx, row[3] + dvy
+    for age in range(s.lag):
+        s.past_x[age] += dx
+        s.past_y[age] += dy
+        s.past_vx[age] += dvx
+        s.past_vy[age] += dvy
 
 
 @inner
@@ -93,9 +94,16 @@ def _wrapped(angle: float) -> float:
 
 @inner
 def remember(s: Any) -> None:
-    history = s.history
-    for age in range(LAG - 1, 0, -1):
-        for k in range(5):
-            history[age, k] = history[age - 1, k]
-    now = history[0]
-    now[0], now[1], now[2], now[3], now[4] = s.x, s.y, s.vx, s.vy, s.support
+    """Keep the pendulum's state until the senses that show it arrive."""
+    _push(s.past_x, s.x)
+    _push(s.past_y, s.y)
+    _push(s.past_vx, s.vx)
+    _push(s.past_vy, s.vy)
+    _push(s.past_support, float(s.support))
+
+
+@inner
+def _push(past: Any, now: float) -> None:
+    for age in range(len(past) - 1, 0, -1):
+        past[age] = past[age - 1]
+    past[0] = now

@@ -20,6 +20,9 @@ from pitchfit.gait.rotations import (
 
 SHIFT_TIME = 0.08
 SIDE_ACCELERATION, TURN_ACCELERATION = 1.0, 4.0
+"""Of a walk whose limits give no others."""
+CHANGING_SPEED = 0.3
+"""A forward speed this far from what is wanted counts in full as changing (m/s)."""
 LARGEST_SPEED_ERROR, LARGEST_TRIM = 0.3, 0.5
 CAPTURE_MARGIN = 0.055
 """A standing robot steps when its capture point is this far from between its feet (m)."""
@@ -39,9 +42,10 @@ def follow(s: Any, p: Any, wanted: Any) -> None:
     # Side steps and turns that are asked for while still running wait until it has slowed.
     fast = clip((command[0] - s.agile_speed) / max(s.top_speed - s.agile_speed, 1e-9), 0.0, 1.0)
     share = 1 / (1 + fast * (1 / s.fast_share - 1))
+    share *= 1 - (1 - s.changing_share) * min(abs(change) / CHANGING_SPEED, 1.0)
     side, turning = within(wanted[1], share * s.side_limit), within(wanted[2], share * s.turn_limit)
-    command[1] += within(side - command[1], SIDE_ACCELERATION * s.cycle)
-    command[2] += within(turning - command[2], TURN_ACCELERATION * s.cycle)
+    command[1] += within(side - command[1], s.side_acceleration * s.cycle)
+    command[2] += within(turning - command[2], s.turn_acceleration * s.cycle)
     s.waited = s.waited + s.cycle if s.mode == STEPPING and _is_told_to_stand(s) else 0.0
 
 

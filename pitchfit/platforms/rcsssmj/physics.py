@@ -3,52 +3,77 @@
 import math
 import threading
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
+from typing import Any
 
 import mujoco
 import numpy as np
 
-from pitchfit.gait.controller import GYRO
-from pitchfit.servers.rcsssmj.model import SUBSTEPS, load_model
+from pitchfit.gait.compiled import cached
+from pitchfit.gait.config import WalkConfig
+from pitchfit.gait.controller import ANGLES, GYRO
+from pitchfit.robot.from_model import twin_model
+from pitchfit.robot.twin import Twin
+from pitchfit.servers.rcsssmj.model import SUBSTEPS
 
 Pose = tuple[float, float, float]
 """x, y and heading."""
-Snapshot = tuple[np.ndarray, np.ndarray, np.ndarray]
+Snapshot = tuple[np.ndarray, np.ndarray, tuple[np.ndarray, ...]]
+VARIANTS = 4
+"""Seeds share this many draws of a twin, since each takes a tenth of a second to compile."""
 _STATE = mujoco.mjtState.mjSTATE_INTEGRATION
 
 
 class Physics:
-    def __init__(self, robot: str, ball: bool) -> None:
-        self.model = model = load_model(robot, ball=ball)
-        self.data = mujoco.MjData(model)
+    """The world of one robot, given by its name on the stock server or as a twin.
+
+    A `rough` world is half as quick again, for a search whose result is checked on an exact one.
+    It has no air and no friction in the joints above the legs, and its solver stops sooner.
+    """
+
+    def __init__(self, robot: str | Twin, ball: bool, rough: bool = False) -> None:
+        twin = Twin(robot=robot) if isinstance(robot, str) else robot
+        self.model = model = twin_model(twin, ball=ball)
         names = [model.actuator(index).name for index in range(model.nu)]
         self.effectors = [name[:-4] for name in names if name.endswith("_pos")]
-        self._position, self._velocity, self._torque = (
-            np.array([model.actuator(f"{name}_{kind}").id for name in self.effectors])
-            for kind in ("pos", "vel", "tau")
-        )
+        hinges = {name: model.actuator(f"{name}_pos").trnid[0] for name in self.effectors}
+        if rough:
+            model.opt.density = model.opt.viscosity = 0
+            model.opt.tolerance, model.opt.ls_tolerance = 1e-3, 0.1
+            above = [hinge for name, hinge in hinges.items() if name[1:3] != "le"]
+            model.dof_frictionloss[model.jnt_dofadr[above]] = 0
+        self.data = data = mujoco.MjData(model)
         angles = model.sensor_type == mujoco.mjtSensor.mjSENS_JOINTPOS
         sensor_of = dict(zip(model.sensor_objid[angles], model.sensor_adr[angles], strict=True))
-        torso = [model.sensor(f"torso_{name}") for name in ("pos", "quat", "gyro")]
-        self._sensors = np.concatenate(
-            [sensor.adr[0] + np.arange(sensor.dim[0]) for sensor in torso]
-            + [[sensor_of[joint] for joint in model.actuator_trnid[self._position, 0]]]
+        self.wiring = np.array(
+            [
+                [model.actuator(f"{name}_{kind}").id for kind in ("tau", "pos", "vel")]
+                + [sensor_of[hinge]]
+                for name, hinge in hinges.items()
+            ],
+            np.int64,
         )
-        self._units = np.where(np.arange(len(self._sensors)) < GYRO, 0.001, math.radians(0.01))
-        self._pending = np.zeros((len(self.effectors), 5))
-        self.root = self.data.joint("root")
-        self.ball = self.data.joint("ball-root") if ball else None
+        """A row a joint: its torque, position and velocity actuators, and its sensor."""
+        torso = [model.sensor(f"torso_{name}") for name in ("pos", "quat", "gyro")]
+        self.torso_sensors = np.concatenate([s.adr[0] + np.arange(s.dim[0]) for s in torso])
+        self._sensors = data.sensordata, np.append(self.torso_sensors, self.wiring[:, 3])
+        self._servos = data.ctrl, model.actuator_gainprm, model.actuator_biasprm, self.wiring
+        self._limp = (np.zeros((len(hinges), 5)),) * (twin.delay_cycles + 1)
+        self._answers = self._limp
+        """The one in force, and those still on their way."""
+        self.root = data.joint("root")
+        self.ball = data.joint("ball-root") if ball else None
         self.ball_geom = model.geom("ball").id if ball else -1
-        ankles = [model.actuator(f"{side}le6_pos").trnid[0] for side in "lr"]
-        self.feet: list[int] = model.jnt_bodyid[ankles].tolist()
+        self.feet: list[int] = model.jnt_bodyid[[hinges["lle6"], hinges["rle6"]]].tolist()
         """Their bodies, the left first."""
 
     def reset(self, pose: Pose) -> None:
+        """Stand the robot there, limp and with every joint at zero."""
         mujoco.mj_resetData(self.model, self.data)
         x, y, heading = pose
         self.root.qpos[:2] = x, y
         self.root.qpos[3:] = math.cos(heading / 2), 0, 0, math.sin(heading / 2)
-        self._pending = np.zeros_like(self._pending)
+        self._answers = self._limp
         mujoco.mj_forward(self.model, self.data)
 
     def put_ball(self, position: Sequence[float], velocity: Sequence[float] = (0, 0, 0)) -> None:
@@ -65,33 +90,57 @@ class Physics:
         return self.ball.qpos[:3].copy(), self.ball.qvel[:3].copy(), spin
 
     def sense(self) -> np.ndarray:
-        return np.trunc(self.data.sensordata[self._sensors] / self._units) * self._units
+        """The senses as `Walker.step` takes them, cut to the digits that the server sends."""
+        senses = np.empty(ANGLES + len(self.wiring))
+        _read(senses, *self._sensors)
+        return senses
 
-    def act(self, motors: np.ndarray) -> None:
-        """Run a cycle under the commands before these, as the server does."""
-        angle, speed, stiffness, damping, torque = self._pending.T
-        ctrl, gain, bias = self.data.ctrl, self.model.actuator_gainprm, self.model.actuator_biasprm
-        ctrl[self._position], ctrl[self._velocity], ctrl[self._torque] = angle, speed, torque
-        gain[self._position, 0], bias[self._position, 1] = stiffness, -stiffness
-        gain[self._velocity, 0], bias[self._velocity, 2] = damping, -damping
+    def act(self, motors: np.ndarray | None) -> None:
+        """Answer, and run a cycle under the answer that is due. None is one that came too late."""
+        newest = self._answers[-1] if motors is None else motors.copy()
+        self._answers = (*self._answers[1:], newest)
+        _drive(self._answers[0], *self._servos)
         mujoco.mj_step(self.model, self.data, SUBSTEPS)
-        self._pending = motors.copy()
 
     def save(self) -> Snapshot:
         state = np.empty(mujoco.mj_stateSize(self.model, _STATE))
         mujoco.mj_getState(self.model, self.data, state, _STATE)
-        return state, self.data.sensordata.copy(), self._pending
+        return state, self.data.sensordata.copy(), self._answers
 
     def restore(self, snapshot: Snapshot) -> None:
-        state, self.data.sensordata[:], self._pending = snapshot
+        state, self.data.sensordata[:], self._answers = snapshot
         mujoco.mj_setState(self.model, self.data, state, _STATE)
 
 
-def physics(robot: str, *, ball: bool) -> Physics:
-    """One for each thread, since a Dask worker may run several rollouts at once."""
-    return _physics(robot, ball, threading.get_ident())
+def physics(
+    robot: str | WalkConfig, *, ball: bool, seed: int | None = None, rough: bool = False
+) -> Physics:
+    """The world that a walk was tuned for, or that of a robot's name on the stock server.
+
+    With a `seed`, the walk's twin is varied within its intervals. Worlds are kept and reused, one
+    for each thread, since a Dask worker may run several rollouts at once.
+    """
+    twin = Twin(robot=robot) if isinstance(robot, str) else robot.physics
+    variant = None if seed is None or not twin.changes else seed % VARIANTS
+    return _physics(twin, variant, ball, rough, threading.get_ident())
 
 
-@cache
-def _physics(robot: str, ball: bool, thread: int) -> Physics:
-    return Physics(robot, ball)
+@lru_cache(maxsize=64)
+def _physics(twin: Twin, variant: int | None, ball: bool, rough: bool, thread: int) -> Physics:
+    return Physics(twin if variant is None else twin.varied(variant), ball, rough)
+
+
+@cached
+def _read(senses: Any, readings: Any, addresses: Any) -> None:
+    for k in range(len(senses)):
+        unit = 0.001 if k < GYRO else math.radians(0.01)
+        senses[k] = np.trunc(readings[addresses[k]] / unit) * unit
+
+
+@cached
+def _drive(motors: Any, ctrl: Any, gain: Any, bias: Any, wiring: Any) -> None:
+    for i in range(len(wiring)):
+        torque, position, velocity = wiring[i, 0], wiring[i, 1], wiring[i, 2]
+        ctrl[position], ctrl[velocity], ctrl[torque] = motors[i, 0], motors[i, 1], motors[i, 4]
+        gain[position, 0], bias[position, 1] = motors[i, 2], -motors[i, 2]
+        gain[velocity, 0], bias[velocity, 2] = motors[i, 3], -motors[i, 3]

@@ -51,7 +51,7 @@ class ApproachObjective:
         return self.skills.model_copy(update={"steering": steering})
 
     def __call__(self, values: Values, seed: int) -> Score:
-        random, world = np.random.default_rng(seed), physics(self.walk.robot.name, ball=False)
+        random, world = np.random.default_rng(seed), physics(self.walk, ball=False, seed=seed)
         mover, direction = Mover(self.walk, self.apply(values)), random.uniform(-math.pi, math.pi)
         around = direction + random.normal(0, random.choice((0.4, 1.6)))
         place = -cmath.rect(random.uniform(1.2, 4.5), around)

@@ -52,7 +52,7 @@ class GetUpObjective:
         return self.skills.model_copy(update={"get_ups": get_ups})
 
     def __call__(self, values: Values, seed: int) -> Score:
-        world, motion = physics(self.walk.robot.name, ball=False), self.motion(values)
+        world, motion = physics(self.walk, ball=False, seed=seed), self.motion(values)
         snapshot, on_right = _lying(self, seed % FALLS)
         world.restore(snapshot)
         start = world.sense()[ANGLES:]
@@ -119,7 +119,7 @@ def _fall(objective: GetUpObjective, number: int) -> list[tuple[str, Snapshot]]:
     """How the robot lies, and its state, each time that the recovery begins a motion."""
     walk, random = objective.walk, np.random.default_rng([1, number])
     world, walker, trip = (
-        physics(walk.robot.name, ball=False),
+        physics(walk, ball=False),
         Walker(walk),
         Trip.drawn(walk, random),
     )

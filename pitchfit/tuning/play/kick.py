@@ -130,7 +130,7 @@ class KickObjective:
         return {"cost": cost} | {name: float(value) for name, value in figures.items()}
 
     def fly(self, kick: WalkKick | StandingKick, number: int, power: float) -> Flight:
-        world, start = physics(self.walk.robot.name, ball=True), _approach(self, number)
+        world, start = physics(self.walk, ball=True, seed=number), _approach(self, number)
         mover, side = Mover(self.walk, self.skills.with_kick(self.name, kick)), 1 - 2 * start.foot
         walker = mover.walker
         walker.state[:], walker.legs[:], walker.joints[:], walker.motors[:] = start.walker
@@ -202,7 +202,7 @@ def _unrest(senses: np.ndarray) -> float:
 
 @lru_cache(maxsize=APPROACHES)
 def _approach(objective: KickObjective, number: int) -> Approach:
-    walk, world = objective.walk, physics(objective.walk.robot.name, ball=True)
+    walk, world = objective.walk, physics(objective.walk, ball=True, seed=number)
     plain = objective.skills.all_kicks[objective.name].model_copy(update={"launches": ()})
     skills = objective.skills.with_kick(objective.name, plain)
     for attempt in range(20):

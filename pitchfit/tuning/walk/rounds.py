@@ -9,8 +9,8 @@ from pydantic import AfterValidator, Field, NonNegativeFloat, model_validator
 
 from pitchfit.documents import Record, suggestion
 from pitchfit.errors import PitchfitError
-from pitchfit.gait.compiled import gait_digest
 from pitchfit.gait.config import Limits, Schedule, TuningRound, VelocityMap, WalkConfig
+from pitchfit.gait.controller import BEHAVIOUR
 from pitchfit.gait.parameters import PARAMETERS
 from pitchfit.platforms.simspark import untuned as nao
 from pitchfit.tuning.search import Generation, Problem, Search, Tuned, tune
@@ -96,7 +96,7 @@ def tune_round(
     )
     start, free = _space(schedule, settings, bounds, OWN_BOUNDS.get(config.server, {}))
     tasks = {name: task.model_dump() for name, task in settings.tasks.items()}
-    identity = json.dumps([config.model_dump(), tasks, gait_digest()])
+    identity = json.dumps([config.model_dump(), tasks, BEHAVIOUR])
     objective = WalkObjective(config, settings.tasks)
     incumbent = to_values(schedule) if refining else None
     problem = Problem(objective, start, free, identity, ("falls",), incumbent)

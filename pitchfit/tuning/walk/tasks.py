@@ -8,8 +8,8 @@ import numpy as np
 from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
 
 from pitchfit.documents import Record
-from pitchfit.gait.config import Limits, Velocity, WalkConfig
-from pitchfit.gait.controller import SETTLE_TIME, SIDE_ACCELERATION, TURN_ACCELERATION
+from pitchfit.gait.config import Limits, Velocity, WalkConfig, optional
+from pitchfit.gait.controller import SETTLE_TIME
 from pitchfit.gait.episodes import STAND, Episode
 
 SLOWEST_SIDESTEP = 0.25
@@ -31,9 +31,9 @@ class Task(Record):
     seconds: PositiveFloat = Field(le=600)
     speed: PositiveFloat | None = None
     """The sprint's speed, or the fastest forward command; the gait's limit if left out."""
-    slowest: NonNegativeFloat | None = Field(None, exclude_if=lambda value: value is None)
+    slowest: NonNegativeFloat | None = optional(None)
     """The slowest forward command, to practise running; the backward limit if left out."""
-    at_least: PositiveFloat | None = Field(None, exclude_if=lambda value: value is None)
+    at_least: PositiveFloat | None = optional(None)
     """A sprint that ends slower than this pays dearly, so that safety is not bought with speed."""
     stop_seconds: NonNegativeFloat = 0.0
     """Added at the end, with the command to stand."""
@@ -43,6 +43,8 @@ class Task(Record):
     push: NonNegativeFloat = 0.0
     """The standard deviation of a push, along x and y, in m/s."""
     push_interval: float = Field(1.5, ge=0.1)
+    missed: float = optional(0.0, ge=0, lt=1)
+    """The share of the actions that miss their cycle."""
     weight: PositiveFloat = 1.0
 
     @model_validator(mode="after")
@@ -81,7 +83,14 @@ class Task(Record):
         heading = random.uniform(-math.pi, math.pi)
         start = (random.uniform(-40, -10), math.copysign(30, heading), heading)
         seconds = wait + self.seconds + self.stop_seconds
-        return Episode(seconds=seconds, commands=tuple(commands), start=start, pushes=pushes)
+        return Episode(
+            seconds=seconds,
+            commands=tuple(commands),
+            start=start,
+            pushes=pushes,
+            missed=self.missed,
+            seed=seed,
+        )
 
 
 class Stretch(NamedTuple):
@@ -109,7 +118,7 @@ def held_in_turn(
 ) -> tuple[Episode, list[Stretch]]:
     """One episode that holds each velocity in turn."""
     slowest = min(*config.schedule.column("acceleration"), *config.schedule.column("braking"))
-    rates = np.array([slowest, SIDE_ACCELERATION, TURN_ACCELERATION])
+    rates = np.array([slowest, config.limits.side_acceleration, config.limits.turn_acceleration])
     commands, stretches, time, before = [], [], SETTLE_TIME, STAND
     for velocity in velocities:
         commands.append((time, velocity))
