@@ -1,18 +1,24 @@
 """The `ball` section of params.yaml."""
 
-from typing import Literal
+from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
+from pitchfit.ball.models import LADDER
 from pitchfit.documents import Record
 
-ModelName = Literal["paper", "slide_roll", "stepped", "pyramid"]
+
+def _on_the_ladder(name: str) -> str:
+    if name not in LADDER:
+        raise ValueError(f"it must be one of {', '.join(map(repr, LADDER))}")
+    return name
+
+
+ModelName = Annotated[str, AfterValidator(_on_the_ladder)]
 
 
 class BallSettings(Record):
-    models: tuple[ModelName, ...] = Field(
-        default=("paper", "slide_roll", "stepped", "pyramid"), min_length=1
-    )
+    models: tuple[ModelName, ...] = Field(default=tuple(LADDER), min_length=1)
     folds: int = Field(default=2, ge=2, le=20)
     seed: int = Field(default=0, ge=0, lt=2**31)
     min_frames: int = Field(default=5, ge=4, le=1000)

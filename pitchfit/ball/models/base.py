@@ -1,11 +1,12 @@
 """The interface that every rung of the ladder has."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from pitchfit.ball.state import Array
+from pitchfit.ball.state import Advance, Array
 
 
 @dataclass(frozen=True)
@@ -24,11 +25,39 @@ class Parameter:
     """The loss has steps or local minima along it, so it needs a global search."""
     choices: tuple[float, ...] = ()
     """The only values that it takes, if it is discrete."""
+    meaning: str = ""
+    guess: float | None = None
+    """A nondescript ball's value, assumed where only rolls were seen: a search would leave any."""
 
 
-GRAVITY = Parameter("gravity", "m/s²", 0.5, 50.0)
-RADIUS = Parameter("radius", "m", 0.002, 1.0)
-REST_HEIGHT = Parameter("rest_height", "m", 0.001, 1.0)
+def rate(name: str, unit: str, low: float, high: float, meaning: str, **traits: Any) -> Parameter:
+    """A value that may lie anywhere in several decades."""
+    return Parameter(name, unit, low, high, logarithmic=True, meaning=meaning, **traits)
+
+
+def contact(name: str, low: float, high: float, meaning: str, **traits: Any) -> Parameter:
+    """A pure number that shapes a bounce, and so needs the global search."""
+    return Parameter(name, "", low, high, rugged=True, meaning=meaning, **traits)
+
+
+def time_step(*choices: float) -> Parameter:
+    meaning = "the simulator's time step"
+    return Parameter("step", "s", min(choices), max(choices), choices=choices, meaning=meaning)
+
+
+def slowest_bounce(high: float) -> Parameter:
+    meaning = "a ball that lands slower than this does not bounce"
+    threshold = contact("min_bounce_speed", 0.05, high, meaning, may_vanish=True, guess=0.5)
+    return replace(threshold, unit="m/s")
+
+
+GRAVITY = Parameter("gravity", "m/s²", 0.5, 50.0, meaning="downward acceleration")
+RADIUS = Parameter("radius", "m", 0.002, 1.0, meaning="the ball's radius")
+REST_HEIGHT = Parameter("rest_height", "m", 0.001, 1.0, meaning="height of a lying ball's centre")
+AIR_DRAG = "deceleration in the air, over speed squared"
+VISCOUS_DRAG = "deceleration in the air, over speed"
+RESTITUTION = "share of the vertical speed that a bounce keeps"
+GRIP = "share of the slip that a contact takes away"
 
 
 @dataclass(frozen=True)
@@ -36,8 +65,7 @@ class Model:
     name: str
     summary: str
     parameters: tuple[Parameter, ...]
-    advance: Callable[[Array, Array, float], None]
-    """advance(values, state, seconds) moves the state on, in place."""
+    advance: Advance
     spins: bool = True
     clearance: Callable[[Array, Array], float] | None = None
     """clearance(values, state) is how far above the ground its flight's first step was."""

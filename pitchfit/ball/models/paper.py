@@ -10,19 +10,31 @@ or has made `max_bounces`, rolls; and e_n never passes 0.95.
 
 import math
 
-from pitchfit.ball.models.base import GRAVITY, REST_HEIGHT, Model, Parameter
-from pitchfit.ball.state import BOUNCES, Array, kernel
+from pitchfit.ball.models.base import (
+    GRAVITY,
+    REST_HEIGHT,
+    RESTITUTION,
+    VISCOUS_DRAG,
+    Model,
+    Parameter,
+    contact,
+    rate,
+    slowest_bounce,
+)
+from pitchfit.ball.state import BOUNCES, VX, VY, VZ, Array, X, Y, Z, kernel
+
+MOST_ELASTIC = 0.95
 
 
 @kernel
 def glide(s: Array, alpha: float, gravity: float, duration: float) -> None:
     reach = -math.expm1(-alpha * duration) / alpha
-    s[0] += s[3] * reach
-    s[1] += s[4] * reach
-    s[2] += s[5] * reach - gravity * (duration - reach) / alpha
-    s[3] -= alpha * reach * s[3]
-    s[4] -= alpha * reach * s[4]
-    s[5] -= reach * (alpha * s[5] + gravity)
+    s[X] += s[VX] * reach
+    s[Y] += s[VY] * reach
+    s[Z] += s[VZ] * reach - gravity * (duration - reach) / alpha
+    s[VX] -= alpha * reach * s[VX]
+    s[VY] -= alpha * reach * s[VY]
+    s[VZ] -= reach * (alpha * s[VZ] + gravity)
 
 
 @kernel
@@ -46,21 +58,21 @@ def time_to_land(height: float, climb: float, alpha: float, gravity: float) -> f
 @kernel
 def advance(p: Array, s: Array, duration: float) -> None:
     gravity, rest_height, alpha_flying, alpha_rolling, e_n, e_t, growth, min_speed, max_bounces = p
-    while s[2] != rest_height or s[5] != 0.0:
-        landing = time_to_land(s[2] - rest_height, s[5], alpha_flying, gravity)
+    while s[Z] != rest_height or s[VZ] != 0.0:
+        landing = time_to_land(s[Z] - rest_height, s[VZ], alpha_flying, gravity)
         if not landing < duration:
             glide(s, alpha_flying, gravity, duration)
             return
         glide(s, alpha_flying, gravity, landing)
         duration -= landing
-        s[2] = rest_height
-        if -s[5] > min_speed and s[BOUNCES] < max_bounces:
-            s[3] *= e_t
-            s[4] *= e_t
-            s[5] *= -min(e_n * growth ** s[BOUNCES], 0.95)
+        s[Z] = rest_height
+        if -s[VZ] > min_speed and s[BOUNCES] < max_bounces:
+            s[VX] *= e_t
+            s[VY] *= e_t
+            s[VZ] *= -min(e_n * growth ** s[BOUNCES], MOST_ELASTIC)
             s[BOUNCES] += 1.0
         else:
-            s[5] = 0.0
+            s[VZ] = 0.0
     glide(s, alpha_rolling, 0.0, duration)
 
 
@@ -70,13 +82,13 @@ MODEL = Model(
     (
         GRAVITY,
         REST_HEIGHT,
-        Parameter("alpha_flying", "1/s", 0.001, 10.0, logarithmic=True, may_vanish=True),
-        Parameter("alpha_rolling", "1/s", 0.01, 10.0, logarithmic=True),
-        Parameter("e_n", "", 0.05, 0.95, rugged=True),
-        Parameter("e_t", "", 0.2, 1.2, rugged=True),
-        Parameter("e_n_growth", "", 0.5, 1.3, rugged=True),
-        Parameter("min_bounce_speed", "m/s", 0.05, 5.0, may_vanish=True, rugged=True),
-        Parameter("max_bounces", "", 0.0, 100.0, choices=(100.0,)),
+        rate("alpha_flying", "1/s", 0.001, 10.0, VISCOUS_DRAG, may_vanish=True, guess=0.1),
+        rate("alpha_rolling", "1/s", 0.01, 10.0, "deceleration on the ground, over speed"),
+        contact("e_n", 0.05, MOST_ELASTIC, RESTITUTION, guess=0.6),
+        contact("e_t", 0.2, 1.2, "share of the horizontal speed that a bounce keeps", guess=0.8),
+        contact("e_n_growth", 0.5, 1.3, "factor on e_n from one bounce to the next", guess=1.0),
+        slowest_bounce(5.0),
+        Parameter("max_bounces", "", 0.0, 100.0, choices=(100.0,), meaning="then it rolls"),
     ),
     advance,
     spins=False,

@@ -4,20 +4,21 @@ On each axis apart, a = -drag v - square_drag v |v|, in fixed steps, for `longes
 """
 
 from pitchfit.ball.models.base import REST_HEIGHT, Model, Parameter
-from pitchfit.ball.state import Array, kernel
+from pitchfit.ball.state import BOUNCES, VX, VZ, Array, X, Z, kernel
 
-ELAPSED = 13
+ELAPSED = BOUNCES
+"""It never bounces, so that entry holds its clock."""
 
 
 @kernel
 def advance(p: Array, s: Array, duration: float) -> None:
     h, rest_height, drag, square_drag, longest = p
-    s[2], s[5] = rest_height, 0.0
+    s[Z], s[VZ] = rest_height, 0.0
     for _ in range(round(min(duration, longest - s[ELAPSED]) / h)):
         for axis in range(2):
-            a = -s[3 + axis] * (drag + square_drag * abs(s[3 + axis]))
-            s[axis] += h * (s[3 + axis] + 0.5 * h * a)
-            s[3 + axis] += h * a
+            a = -s[VX + axis] * (drag + square_drag * abs(s[VX + axis]))
+            s[X + axis] += h * (s[VX + axis] + 0.5 * h * a)
+            s[VX + axis] += h * a
         s[ELAPSED] += h
 
 

@@ -9,12 +9,46 @@ axes apart; without an orientation, on their mean.
 
 import math
 
-from pitchfit.ball.models.base import GRAVITY, RADIUS, Model, Parameter
-from pitchfit.ball.state import Array, has_stopped, kernel, spin_for
+from pitchfit.ball.models.base import (
+    AIR_DRAG,
+    GRAVITY,
+    RADIUS,
+    VISCOUS_DRAG,
+    Model,
+    Parameter,
+    contact,
+    rate,
+    time_step,
+)
+from pitchfit.ball.state import (
+    QW,
+    QX,
+    QY,
+    QZ,
+    SOLID,
+    VX,
+    VY,
+    VZ,
+    WX,
+    WY,
+    WZ,
+    Array,
+    X,
+    Y,
+    Z,
+    has_orientation,
+    has_stopped,
+    kernel,
+    spin_for,
+)
 
-SOLID = 0.4
 BOX_SPIN_DRAG = 0.5809475
 """Drag on spin over drag on speed, per metre of radius, for the box with the ball's inertia."""
+MEAN_BOX_DRAG = 0.75
+"""The sum of the cubes of a direction's three parts, over all directions."""
+TREMBLE = 0.05
+"""A resting ball trembles on this contact for ever, slower than this in m/s."""
+MOST_EDGE_GUESSES = 20
 SOFT_DEPTH = 0.001
 """Over this depth the impedance d rises by half of what it lacks of 1."""
 
@@ -22,9 +56,9 @@ SOFT_DEPTH = 0.001
 @kernel
 def box_drag(s: Array, x: float, y: float, z: float) -> tuple[float, float, float]:
     """The sum of |c| c e over the ball's axes e, where c is the vector's part along e."""
-    w, i, j, k = s[9], s[10], s[11], s[12]
-    if w * w + i * i + j * j + k * k < 0.5:
-        mean = 0.75 * math.sqrt(x * x + y * y + z * z)
+    w, i, j, k = s[QW], s[QX], s[QY], s[QZ]
+    if not has_orientation(s):
+        mean = MEAN_BOX_DRAG * math.sqrt(x * x + y * y + z * z)
         return mean * x, mean * y, mean * z
     xx, xy, xz = 1.0 - 2.0 * (j * j + k * k), 2.0 * (i * j + w * k), 2.0 * (i * k - w * j)
     yx, yy, yz = 2.0 * (i * j - w * k), 1.0 - 2.0 * (i * i + k * k), 2.0 * (j * k + w * i)
@@ -39,6 +73,12 @@ def edges(n: float, y: float) -> tuple[float, float]:
     """How many of a slip's two edges push, and the sum of their signs."""
     plus, minus = 1.0 if n + y < 0.0 else 0.0, 1.0 if n - y < 0.0 else 0.0
     return plus + minus, plus - minus
+
+
+@kernel
+def pattern(s1: float, s2: float, s3: float, s4: float, s5: float, pushing: float) -> float:
+    """Which edges push, as one number: the five signs are its digits in base 3."""
+    return s1 + 3.0 * (s2 + 3.0 * (s3 + 3.0 * (s4 + 3.0 * (s5 + 3.0 * pushing))))
 
 
 @kernel
@@ -62,31 +102,31 @@ def advance(p: Array, s: Array, duration: float) -> None:
     k1 = k2 = k3 = k4 = k5 = 2.0
     s1 = s2 = s3 = s4 = s5 = 0.0
     for _ in range(round(duration / h)):
-        ax, ay, az = box_drag(s, s[3], s[4], s[5])
-        bx, by, bz = box_drag(s, s[6], s[7], s[8])
-        ax = -air_drag * ax - viscous_drag * s[3]
-        ay = -air_drag * ay - viscous_drag * s[4]
-        az = -air_drag * az - viscous_drag * s[5] - gravity
-        bx = -spin_drag * bx - 2.0 * viscous_drag * s[6]
-        by = -spin_drag * by - 2.0 * viscous_drag * s[7]
-        bz = -spin_drag * bz - 2.0 * viscous_drag * s[8]
-        if s[2] < radius:
-            depth = min((radius - s[2]) / SOFT_DEPTH, 1.0)
+        ax, ay, az = box_drag(s, s[VX], s[VY], s[VZ])
+        bx, by, bz = box_drag(s, s[WX], s[WY], s[WZ])
+        ax = -air_drag * ax - viscous_drag * s[VX]
+        ay = -air_drag * ay - viscous_drag * s[VY]
+        az = -air_drag * az - viscous_drag * s[VZ] - gravity
+        bx = -spin_drag * bx - 2.0 * viscous_drag * s[WX]
+        by = -spin_drag * by - 2.0 * viscous_drag * s[WY]
+        bz = -spin_drag * bz - 2.0 * viscous_drag * s[WZ]
+        if s[Z] < radius:
+            depth = min((radius - s[Z]) / SOFT_DEPTH, 1.0)
             rise = 2.0 * depth * depth if depth < 0.5 else 1.0 - 2.0 * (1.0 - depth) ** 2
             d = impedance + rise * (hardest - impedance)
             gain = d / ((1.0 - d) * 2.0 * mu * mu * (1.0 + mu * mu))
-            lever = 0.5 * (radius + s[2])
+            lever = 0.5 * (radius + s[Z])
             a11 = gain * mu * mu * (1.0 + lever * lever * per_inertia)
             a12 = -gain * mu * mu_roll * lever * per_inertia
             a22 = gain * mu_roll * mu_roll * per_inertia
-            n0 = az + brake * s[5] + stiffness / (hardest * hardest) * d * (s[2] - radius)
-            c1 = mu * (ax - lever * by + brake * (s[3] - lever * s[7]))
-            c2 = mu_roll * (by + brake * s[7])
-            c3 = mu * (ay + lever * bx + brake * (s[4] + lever * s[6]))
-            c4 = -mu_roll * (bx + brake * s[6])
-            c5 = mu_roll * (bz + brake * s[8])
+            n0 = az + brake * s[VZ] + stiffness / (hardest * hardest) * d * (s[Z] - radius)
+            c1 = mu * (ax - lever * by + brake * (s[VX] - lever * s[WY]))
+            c2 = mu_roll * (by + brake * s[WY])
+            c3 = mu * (ay + lever * bx + brake * (s[VY] + lever * s[WX]))
+            c4 = -mu_roll * (bx + brake * s[WX])
+            c5 = mu_roll * (bz + brake * s[WZ])
             n = y1 = y2 = y3 = y4 = y5 = 0.0
-            for _ in range(20):
+            for _ in range(MOST_EDGE_GUESSES):
                 # With the pushing edges known, each y is linear in n: y - n e.
                 y1, y2 = couple(a11, a12, a22, k1, k2, c1, c2)
                 e1, e2 = couple(a11, a12, a22, k1, k2, a11 * s1 + a12 * s2, a12 * s1 + a22 * s2)
@@ -97,15 +137,13 @@ def advance(p: Array, s: Array, duration: float) -> None:
                 eased = s1 * e1 + s2 * e2 + s3 * e3 + s4 * e4 + s5 * e5
                 n = (n0 - gain * pushed) / (1.0 + gain * (k1 + k2 + k3 + k4 + k5 - eased))
                 y1, y2, y3, y4, y5 = y1 - n * e1, y2 - n * e2, y3 - n * e3, y4 - n * e4, y5 - n * e5
-                before = s1 + 3.0 * s2 + 9.0 * s3 + 27.0 * s4 + 81.0 * s5
-                before += 243.0 * (k1 + k2 + k3 + k4 + k5)
+                before = pattern(s1, s2, s3, s4, s5, k1 + k2 + k3 + k4 + k5)
                 k1, s1 = edges(n, y1)
                 k2, s2 = edges(n, y2)
                 k3, s3 = edges(n, y3)
                 k4, s4 = edges(n, y4)
                 k5, s5 = edges(n, y5)
-                after = s1 + 3.0 * s2 + 9.0 * s3 + 27.0 * s4 + 81.0 * s5
-                if before == after + 243.0 * (k1 + k2 + k3 + k4 + k5):
+                if before == pattern(s1, s2, s3, s4, s5, k1 + k2 + k3 + k4 + k5):
                     break
             push_x, push_y = -gain * mu * (s1 * n + k1 * y1), -gain * mu * (s3 * n + k3 * y3)
             ax += push_x
@@ -114,12 +152,12 @@ def advance(p: Array, s: Array, duration: float) -> None:
             bx += per_inertia * (lever * push_y + gain * mu_roll * (s4 * n + k4 * y4))
             by -= per_inertia * (lever * push_x + gain * mu_roll * (s2 * n + k2 * y2))
             bz -= per_inertia * gain * mu_roll * (s5 * n + k5 * y5)
-        s[3], s[4], s[5] = s[3] + h * ax, s[4] + h * ay, s[5] + h * az
-        s[6], s[7], s[8] = s[6] + h * bx, s[7] + h * by, s[8] + h * bz
-        s[0], s[1], s[2] = s[0] + h * s[3], s[1] + h * s[4], s[2] + h * s[5]
-        spin_for(s, h)
-        # A resting ball trembles on this contact for ever.
-        if has_stopped(s, radius) and abs(s[2] - radius) < 2 * SOFT_DEPTH and abs(s[5]) < 0.05:
+        s[VX], s[VY], s[VZ] = s[VX] + h * ax, s[VY] + h * ay, s[VZ] + h * az
+        s[WX], s[WY], s[WZ] = s[WX] + h * bx, s[WY] + h * by, s[WZ] + h * bz
+        s[X], s[Y], s[Z] = s[X] + h * s[VX], s[Y] + h * s[VY], s[Z] + h * s[VZ]
+        if has_orientation(s):
+            spin_for(s, h)
+        if has_stopped(s, radius) and abs(s[Z] - radius) < 2 * SOFT_DEPTH and abs(s[VZ]) < TREMBLE:
             return
 
 
@@ -127,16 +165,16 @@ MODEL = Model(
     "pyramid",
     "soft contact in a friction pyramid, bending toward the diagonals (MuJoCo, rcsssmj)",
     (
-        Parameter("step", "s", 0.002, 0.01, choices=(0.01, 0.005, 0.004, 0.002)),
+        time_step(0.01, 0.005, 0.004, 0.002),
         GRAVITY,
         RADIUS,
-        Parameter("air_drag", "1/m", 0.0005, 0.5, logarithmic=True, may_vanish=True),
-        Parameter("viscous_drag", "1/s", 0.0, 2.0, may_vanish=True),
-        Parameter("friction", "", 0.05, 2.0, logarithmic=True, rugged=True),
-        Parameter("rolling_friction", "m", 0.0002, 0.1, logarithmic=True),
-        Parameter("stiffness", "1/s²", 300.0, 40000.0, logarithmic=True, rugged=True),
-        Parameter("damping_ratio", "", 0.015, 1.2, logarithmic=True, rugged=True),
-        Parameter("impedance", "", 0.5, 0.98, rugged=True),
+        rate("air_drag", "1/m", 0.0005, 0.5, AIR_DRAG, may_vanish=True),
+        Parameter("viscous_drag", "1/s", 0.0, 2.0, may_vanish=True, meaning=VISCOUS_DRAG),
+        rate("friction", "", 0.05, 2.0, "coefficient of sliding friction", rugged=True),
+        rate("rolling_friction", "m", 0.0002, 0.1, "lever of the rolling resistance"),
+        rate("stiffness", "1/s²", 300.0, 40000.0, "of the contact, over mass", rugged=True),
+        rate("damping_ratio", "", 0.015, 1.2, "of the contact: less bounces higher", rugged=True),
+        contact("impedance", 0.5, 0.98, "1 is a hard contact"),
     ),
     advance,
     generations=6,

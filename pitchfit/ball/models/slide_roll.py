@@ -8,68 +8,95 @@ bounce:   vz' = -e_n vz, and the share `grip` of the slip vanishes
 
 import math
 
-from pitchfit.ball.models.base import GRAVITY, RADIUS, Model, Parameter
-from pitchfit.ball.state import Array, grip, kernel, spin_for
+from pitchfit.ball.models.base import (
+    AIR_DRAG,
+    GRAVITY,
+    GRIP,
+    RADIUS,
+    RESTITUTION,
+    Model,
+    Parameter,
+    contact,
+    rate,
+    slowest_bounce,
+)
+from pitchfit.ball.state import (
+    SOLID,
+    VX,
+    VY,
+    VZ,
+    WX,
+    WY,
+    Array,
+    X,
+    Y,
+    Z,
+    grip,
+    has_orientation,
+    kernel,
+    spin_for,
+)
 
 LONGEST_STEP = 0.02
 
 
 @kernel
 def fly(s: Array, drag: float, gravity: float, duration: float) -> None:
-    speed = math.sqrt(s[3] * s[3] + s[4] * s[4] + (s[5] - 0.5 * gravity * duration) ** 2)
+    speed = math.sqrt(s[VX] * s[VX] + s[VY] * s[VY] + (s[VZ] - 0.5 * gravity * duration) ** 2)
     kept = 1.0 / (1.0 + drag * speed * duration)
-    climb = kept * s[5] - 0.5 * (1.0 + kept) * gravity * duration
-    s[0] += 0.5 * (1.0 + kept) * s[3] * duration
-    s[1] += 0.5 * (1.0 + kept) * s[4] * duration
-    s[2] += 0.5 * (s[5] + climb) * duration
-    s[3] *= kept
-    s[4] *= kept
-    s[5] = climb
+    climb = kept * s[VZ] - 0.5 * (1.0 + kept) * gravity * duration
+    s[X] += 0.5 * (1.0 + kept) * s[VX] * duration
+    s[Y] += 0.5 * (1.0 + kept) * s[VY] * duration
+    s[Z] += 0.5 * (s[VZ] + climb) * duration
+    s[VX] *= kept
+    s[VY] *= kept
+    s[VZ] = climb
 
 
 @kernel
 def roll(p: Array, s: Array, duration: float) -> None:
-    radius, sliding, rolling, rolling_drag, inertia = p[1], p[3], p[4], p[5], p[8]
-    old_x, old_y = s[3], s[4]
-    slip = math.sqrt((s[3] - radius * s[7]) ** 2 + (s[4] + radius * s[6]) ** 2)
+    _gravity, radius, _air, sliding, rolling, rolling_drag, _e_n, _grip, inertia, _slowest = p
+    old_x, old_y = s[VX], s[VY]
+    slip = math.sqrt((s[VX] - radius * s[WY]) ** 2 + (s[VY] + radius * s[WX]) ** 2)
     removed = sliding * (1.0 + 1.0 / inertia) * duration
     grip(s, radius, inertia, 1.0 if slip <= removed else removed / slip)
-    speed = math.sqrt(s[3] * s[3] + s[4] * s[4])
+    speed = math.sqrt(s[VX] * s[VX] + s[VY] * s[VY])
     slower = max(speed - rolling * duration, 0.0) / (1.0 + rolling_drag * speed * duration)
     kept = slower / speed if speed > 0.0 else 0.0
     moving = duration if slower > 0.0 or slip > removed else speed / rolling
-    s[6] += (1.0 - kept) * s[4] / radius
-    s[7] -= (1.0 - kept) * s[3] / radius
-    s[3] *= kept
-    s[4] *= kept
-    s[0] += 0.5 * (old_x + s[3]) * moving
-    s[1] += 0.5 * (old_y + s[4]) * moving
+    s[WX] += (1.0 - kept) * s[VY] / radius
+    s[WY] -= (1.0 - kept) * s[VX] / radius
+    s[VX] *= kept
+    s[VY] *= kept
+    s[X] += 0.5 * (old_x + s[VX]) * moving
+    s[Y] += 0.5 * (old_y + s[VY]) * moving
 
 
 @kernel
 def advance(p: Array, s: Array, duration: float) -> None:
-    gravity, radius, air_drag, e_n, share, inertia = p[0], p[1], p[2], p[6], p[7], p[8]
+    gravity, radius, air_drag, _sliding, _rolling, _drag, e_n, share, inertia, slowest = p
     while duration > 1e-9:
         step = min(duration, LONGEST_STEP)
-        if s[2] == radius and s[5] == 0.0:
-            if abs(s[3]) + abs(s[4]) + abs(s[6]) + abs(s[7]) < 1e-9:
+        if s[Z] == radius and s[VZ] == 0.0:
+            if abs(s[VX]) + abs(s[VY]) + abs(s[WX]) + abs(s[WY]) < 1e-9:
                 return
             roll(p, s, step)
         else:
-            impact = math.sqrt(max(s[5] * s[5] + 2.0 * gravity * (s[2] - radius), 0.0))
-            landing = max(s[5] + impact, 0.0) / gravity
+            impact = math.sqrt(max(s[VZ] * s[VZ] + 2.0 * gravity * (s[Z] - radius), 0.0))
+            landing = max(s[VZ] + impact, 0.0) / gravity
             lands = landing < step
             step = landing if lands else step
             fly(s, air_drag, gravity, step)
             if lands:
-                s[2] = radius
-                if s[5] < -p[9]:
-                    s[5] *= -e_n
+                s[Z] = radius
+                if s[VZ] < -slowest:
+                    s[VZ] *= -e_n
                     grip(s, radius, inertia, share)
                 else:
-                    s[5] = 0.0
-        spin_for(s, 0.5 * step)
-        spin_for(s, 0.5 * step)
+                    s[VZ] = 0.0
+        if has_orientation(s):
+            spin_for(s, 0.5 * step)
+            spin_for(s, 0.5 * step)
         duration -= step
 
 
@@ -79,14 +106,14 @@ MODEL = Model(
     (
         GRAVITY,
         RADIUS,
-        Parameter("air_drag", "1/m", 0.0002, 1.0, logarithmic=True, may_vanish=True),
-        Parameter("sliding", "m/s²", 0.2, 100.0, logarithmic=True, rugged=True),
-        Parameter("rolling", "m/s²", 0.005, 10.0, logarithmic=True),
-        Parameter("rolling_drag", "1/m", 0.0002, 2.0, logarithmic=True, may_vanish=True),
-        Parameter("e_n", "", 0.05, 0.97, rugged=True),
-        Parameter("grip", "", 0.0, 1.6, may_vanish=True, rugged=True),
-        Parameter("inertia", "", 0.2, 1.0),
-        Parameter("min_bounce_speed", "m/s", 0.05, 5.0, may_vanish=True, rugged=True),
+        rate("air_drag", "1/m", 0.0002, 1.0, AIR_DRAG, may_vanish=True, guess=0.03),
+        rate("sliding", "m/s²", 0.2, 100.0, "added deceleration while it slides", rugged=True),
+        rate("rolling", "m/s²", 0.005, 10.0, "constant deceleration on the ground"),
+        rate("rolling_drag", "1/m", 0.0002, 2.0, "the same, over speed squared", may_vanish=True),
+        contact("e_n", 0.05, 0.97, RESTITUTION, guess=0.6),
+        contact("grip", 0.0, 1.6, GRIP, may_vanish=True, guess=0.7),
+        Parameter("inertia", "", 0.2, 1.0, meaning="0.4 if solid, 0.67 if hollow", guess=SOLID),
+        slowest_bounce(5.0),
     ),
     advance,
     cases=120,
