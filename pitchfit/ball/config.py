@@ -1,10 +1,12 @@
 """A fitted ball as an agent needs it: the ball's part of `agent.json`."""
 
-from typing import Self
+from typing import Any, Self
 
+import numpy as np
 from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
 
 from pitchfit.ball.models import MODELS
+from pitchfit.ball.models.base import Model
 from pitchfit.ball.state import EARTH_GRAVITY, Array
 from pitchfit.documents import Record
 
@@ -31,7 +33,7 @@ class SpinCell(Record):
 
 
 class SpinPrior(Record):
-    """The spin to expect where none is seen. The first cell that fits a ball holds."""
+    """The spin to expect where none is seen. The first cell that fits holds, with soft edges."""
 
     cells: tuple[SpinCell, ...] = Field(
         default=(
@@ -61,7 +63,30 @@ class Radius(Record):
     at_rest: NonNegativeFloat
 
 
+class Speeds(Record):
+    """What the fitted balls were seen to do, in m/s. Outside it the radius grows."""
+
+    slowest: NonNegativeFloat = 0.0
+    fastest: NonNegativeFloat = ANY
+    """Horizontal."""
+    lift: NonNegativeFloat = ANY
+    """The highest upward speed off the ground."""
+
+
 class BallConfig(Record):
+    """A ball's model and values: all that prediction needs. Units are metres and seconds.
+
+    It comes from `BallReport.config()` or `AgentConfig.ball`, or can be written out.
+
+    Args:
+        model: A name from `pitchfit.ball.models.MODELS`.
+        values: Each of that model's values by name; docs/ball.md gives their units.
+
+    Example:
+        >>> config = BallReport.load("fitted/ball.json").config()
+        >>> config.model, config.values["gravity"], config.assumed
+    """
+
     model: str
     values: dict[str, float]
     floor: float = 0.0
@@ -71,6 +96,26 @@ class BallConfig(Record):
     spin: SpinPrior = SpinPrior()
     radius_from_positions: Radius | None = None
     radius_with_rotation: Radius | None = None
+    assumed: tuple[str, ...] = ()
+    """The values that the logs did not show. They are guesses."""
+    speeds: Speeds = Speeds()
+    speed_error: NonNegativeFloat = 0.0
+    """How well the scored predictions knew their start's velocity, in m/s."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _mark_the_guesses_of_older_files(cls, content: Any) -> Any:
+        """A fit that saw no flight held these values at exactly their guesses."""
+        if not isinstance(content, dict) or "assumed" in content:
+            return content
+        model, values = MODELS.get(str(content.get("model"))), content.get("values")
+        if not (model and isinstance(values, dict) and content.get("radius_from_positions")):
+            return content
+        held = [p.name for p in model.parameters if p.guess and values.get(p.name) == p.guess]
+        if len(held) < 2:
+            return content
+        held += ["gravity"] * (values.get("gravity") == EARTH_GRAVITY)
+        return {"assumed": held, "speeds": {"lift": 2 * ON_THE_GROUND}, **content}
 
     @model_validator(mode="after")
     def _values_suit_the_model(self) -> Self:
@@ -89,12 +134,34 @@ class BallConfig(Record):
                     f"{parameter.name} is {value:g}; "
                     f"it must be from {parameter.low:g} to {parameter.high:g}"
                 )
+        if odd := sorted(set(self.assumed) - set(model.names)):
+            raise ValueError(f"assumed names {odd[0]}, which {model.name} does not have")
+        if not model.clearance and any(cell.clearance is not None for cell in self.spin.cells):
+            raise ValueError(f"a cell of spin has a clearance, which {model.name} cannot tell")
         return self
+
+    @property
+    def physics(self) -> Model:
+        return MODELS[self.model]
+
+    @property
+    def setup(self) -> Array:
+        """All but the model's values, for the kernels; `pitchfit.ball.setup` has the layout."""
+        speeds, spin, plain = self.speeds, self.spin, self.radius_from_positions
+        numbers = [self.radius, self.rest_height, self.gravity, self.values.get("step", 0.0)]
+        numbers += speeds.slowest, speeds.fastest, speeds.lift, self.speed_error
+        for each in (plain, self.radius_with_rotation or plain):
+            numbers += (each.at_1s, each.at_2s, each.at_rest) if each else (-1.0, -1.0, -1.0)
+        sliding = (spin.sliding.ratio, spin.sliding.spread) if spin.sliding else (0.0, 0.0)
+        numbers += spin.decay, *sliding, len(spin.cells)
+        for row in spin.table():
+            numbers += row
+        return np.array(numbers, float)
 
     @property
     def packed(self) -> Array:
         """The values in the order that the model's kernel takes them."""
-        return MODELS[self.model].pack(self.values)
+        return self.physics.pack(self.values)
 
     @property
     def rest_height(self) -> float:

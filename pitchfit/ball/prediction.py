@@ -8,15 +8,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pitchfit.ball.config import NEAR, BallConfig
-from pitchfit.ball.models import MODELS
-from pitchfit.ball.simulate import trace, whole_steps
-from pitchfit.ball.spin import expected_spin
-from pitchfit.ball.state import FOREVER, ORIENTATION, POSITION, SIZE, SPIN, VELOCITY, Array
+from pitchfit.ball import motion
+from pitchfit.ball.config import BallConfig
+from pitchfit.ball.simulate import bound, trace
+from pitchfit.ball.spin import expect_spin
+from pitchfit.ball.state import FOREVER, POSITION, SIZE, SPIN, VELOCITY, Array, Z
 from pitchfit.ball.window import best_window
 from pitchfit.errors import PitchfitError
-
-_SEARCH_TIMES = np.r_[np.arange(0, 2, 0.02), np.arange(2, 8, 0.08), np.geomspace(8, FOREVER, 60)]
 
 
 @dataclass(frozen=True)
@@ -27,12 +25,21 @@ class Meeting:
 
 @dataclass(frozen=True, eq=False)
 class Ball:
-    """From `Ball.moving`, `Ball.from_frames` or a tracker. Times count from now."""
+    """A free ball at one moment, from `Ball.moving`, `Ball.from_frames` or a `BallTracker`.
+
+    Positions are x, y and z on the field in metres, with z up. Times are seconds from now.
+
+    Example:
+        >>> ball = Ball.moving(config, position=(0, 0, 0.11), velocity=(4, 1, 0))
+        >>> ball.at(1.0), ball.rest(), ball.radius()
+        >>> ball.intercept(robot=(5, 0), speed=0.8).point
+    """
 
     config: BallConfig
     _state: Array
     _lag: float = 0.0
     """How old the state is: a model with fixed steps has one only at their ends."""
+    _speed_error: float = 0.0
 
     @classmethod
     def moving(
@@ -42,12 +49,22 @@ class Ball:
         velocity: ArrayLike,
         spin: ArrayLike | None = None,
     ) -> "Ball":
-        """`spin` is in rad/s about the field's axes; without it, the learned prior stands in."""
-        state = np.zeros((1, SIZE))
-        state[0, POSITION] = _vector(position, "position") - (0.0, 0.0, config.floor)
-        state[0, VELOCITY] = _vector(velocity, "velocity")
-        state[0, SPIN] = expected_spin(config, state) if spin is None else _vector(spin, "spin")
-        return cls(config, state[0])
+        """A ball whose motion is known.
+
+        Args:
+            config: The fitted ball.
+            position: Of its centre, in metres.
+            velocity: In m/s.
+            spin: In rad/s about the field's axes. Without it, the learned prior stands in.
+        """
+        state = np.zeros(SIZE)
+        state[POSITION] = _vector(position, "position") - (0.0, 0.0, config.floor)
+        state[VELOCITY] = _vector(velocity, "velocity")
+        if spin is None:
+            expect_spin(config.packed, config.setup, state)
+        else:
+            state[SPIN] = _vector(spin, "spin")
+        return cls(config, state)
 
     @classmethod
     def from_frames(
@@ -57,7 +74,14 @@ class Ball:
         positions: ArrayLike,
         orientations: ArrayLike | None = None,
     ) -> "Ball":
-        """The ball at the last of two or more frames. Orientations are quaternions, w first."""
+        """The ball at the last of two or more frames, with the spin that they show.
+
+        Args:
+            config: The fitted ball.
+            times: Rising, in seconds.
+            positions: A row of x, y and z for each time, in metres.
+            orientations: A quaternion for each time, w first, if the rotation was seen.
+        """
         t, places = np.asarray(times, float), np.asarray(positions, float)
         if t.ndim != 1 or len(t) < 2:
             raise PitchfitError("a velocity takes two frames or more, and three are better")
@@ -81,11 +105,10 @@ class Ball:
 
     def after(self, seconds: float) -> "Ball":
         """The same ball, that much later."""
-        model, values = MODELS[self.config.model], self.config.packed
-        elapsed = min(self._lag + _delay(seconds), FOREVER)
-        whole = whole_steps(model, values, elapsed)
-        state = trace(model, values, self._state[None], np.array([[whole]]))[0, 0]
-        return Ball(self.config, state, max(elapsed - whole, 0.0))
+        config, state = self.config, self._state.copy()
+        move = bound(motion.move, config.physics)
+        lag = move(config.packed, config.setup, state, self._lag + _delay(seconds))
+        return Ball(config, state, max(lag, 0.0), self._speed_error)
 
     def at(self, seconds: float) -> Array:
         """Its position that many seconds from now."""
@@ -98,40 +121,46 @@ class Ball:
         return self._positions(times[order])[np.argsort(order)]
 
     def rest(self) -> Array:
-        """Where it stops."""
+        """Where it stops: x, y and z in metres."""
         return self._rest.copy()
 
     def radius(self, seconds: float = math.inf) -> float | None:
         """The distance from `at(seconds)` that held 95 % of held-out balls; by default, at rest.
 
-        It holds for frames as clean as the fit's, and is None for a config that was not fitted.
+        It grows for a start that is less sure than the fit's were, or is `unfamiliar`. It is in
+        metres, and None for a config that was not fitted.
         """
-        shares = self.config.radius_from_positions
-        if self._state[ORIENTATION].any():
-            shares = self.config.radius_with_rotation or shares
-        if shares is None:
-            return None
-        share = np.interp(seconds, (1, 2, 6), (shares.at_1s, shares.at_2s, shares.at_rest))
-        return float(share * (np.linalg.norm(self.at(seconds) - self.position) + NEAR))
+        ahead = self._rest if seconds == math.inf else self.at(seconds)
+        travel = math.dist(ahead, self.position)
+        setup = self.config.setup
+        radius = motion.radius_of(setup, self._state, self._speed_error, float(seconds), travel)
+        return radius if radius >= 0 else None
+
+    @property
+    def unfamiliar(self) -> bool:
+        """Whether it is faster, slower or higher than any ball that the config was fitted to."""
+        return bool(motion.unfamiliarity(self.config.setup, self._state) > 0)
 
     def intercept(
         self, robot: ArrayLike, speed: float, reach: float = 0.0, height: float = math.inf
     ) -> Meeting:
         """The earliest point that a robot at (x, y), going straight at `speed`, gets to in time.
 
-        It may stop `reach` short of the ball, and waits until the centre is lower than `height`.
+        Args:
+            robot: Its position, in metres.
+            speed: In m/s.
+            reach: It may stop this many metres short of the ball.
+            height: It waits until the ball's centre is lower than this.
         """
         if not 0 < speed < math.inf:
             raise PitchfitError(f"the robot's speed is {speed}; it must be above 0")
-        path, times, start = self._search_path, _SEARCH_TIMES, np.asarray(robot, float)[:2]
-        short = np.linalg.norm(path[:, :2] - start, axis=1) - reach - speed * times
-        met = (short <= 0) & (path[:, 2] <= height)
-        if not met.any():
-            return Meeting(path[-1].copy(), float(times[-1] + max(short[-1], 0.0) / speed))
-        i = int(met.argmax())
-        back = short[i] / (short[i] - short[i - 1]) if i and short[i - 1] > 0 else 0.0
-        point = path[i] + back * (path[i - 1] - path[i])
-        return Meeting(point, float(times[i] + back * (times[i - 1] - times[i])))
+        x, y = np.asarray(robot, float)[:2]
+        ceiling = float(height - self.config.floor)
+        *point, seconds = motion.meeting(
+            self._search_path, x, y, float(speed), float(reach), ceiling
+        )
+        point[Z] += self.config.floor
+        return Meeting(np.array(point), seconds)
 
     @cached_property
     def _rest(self) -> Array:
@@ -139,11 +168,14 @@ class Ball:
 
     @cached_property
     def _search_path(self) -> Array:
-        return self._positions(_SEARCH_TIMES)
+        config, path = self.config, np.empty(motion.PATH_SIZE)
+        search = bound(motion.search_path, config.physics)
+        search(config.packed, config.setup, self._state, float(self._lag), path)
+        return path
 
     def _positions(self, times: Array) -> Array:
         times = np.minimum(times + self._lag, FOREVER)
-        path = trace(MODELS[self.config.model], self.config.packed, self._state[None], times[None])
+        path = trace(self.config.physics, self.config.packed, self._state[None], times[None])
         return np.asarray(path[0, :, POSITION] + (0.0, 0.0, self.config.floor))
 
 

@@ -2,19 +2,28 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any
 
 import numba
 import numpy as np
 
 from pitchfit.ball.models.base import Model
-from pitchfit.ball.state import SIZE, Array
+from pitchfit.ball.state import SIZE, VX, Advance, Array
 
 GRID_TOLERANCE = 0.05
 """A time this near to a step's end, in steps, lies on it: logged times are rounded."""
 
 _VECTOR = numba.float64[::1]
 _ADVANCE = numba.void(_VECTOR, _VECTOR, numba.float64)
+_Table, _Tables = Annotated[Array, 2], Annotated[Array, 3]
+_TYPES: dict[Any, Any] = {
+    Advance: numba.types.FunctionType(_ADVANCE),
+    bool: numba.boolean,
+    float: numba.float64,
+    Array: _VECTOR,
+    _Table: numba.float64[:, ::1],
+    _Tables: numba.float64[:, :, ::1],
+}
 
 
 def trace(model: Model, values: Array, states: Array, times: Array) -> Array:
@@ -27,21 +36,18 @@ def trace(model: Model, values: Array, states: Array, times: Array) -> Array:
         np.require(array, np.float64, ("C", "W"))
         for array in (np.atleast_2d(values), states, times)
     )
-    _compiled_loop()(_pointer(model.advance), model.stepped, values, states, times, result)
+    bound(_loop, model)(model.stepped, values, states, times, result)
     return result
 
 
-def whole_steps(model: Model, values: Array, seconds: float) -> float:
-    """As much of `seconds` as the model can advance by."""
-    return (
-        float(values[0] * np.floor(seconds / values[0] + GRID_TOLERANCE))
-        if model.stepped
-        else seconds
-    )
+def bound(kernel: Any, model: Model) -> Callable[..., Any]:
+    """A kernel that takes `advance` first, compiled for its annotations and given the model's."""
+    return functools.partial(_entry_point(kernel), _pointer(model.advance))
 
 
+@numba.njit(cache=True, nogil=True)
 def _loop(
-    advance: Any, stepped: bool, values: Array, states: Array, times: Array, result: Array
+    advance: Advance, stepped: bool, values: _Table, states: _Table, times: _Table, result: _Tables
 ) -> None:
     s = np.empty(SIZE)
     for ball in range(len(states)):
@@ -52,8 +58,9 @@ def _loop(
         for k in range(times.shape[1]):
             reached, beyond = times[ball, k], 0.0
             if stepped:
-                reached = p[0] * np.floor(times[ball, k] / p[0] + GRID_TOLERANCE)
-                if times[ball, k] - reached > GRID_TOLERANCE * p[0]:
+                step = p[0]
+                reached = step * np.floor(times[ball, k] / step + GRID_TOLERANCE)
+                if times[ball, k] - reached > GRID_TOLERANCE * step:
                     beyond = times[ball, k] - reached
             if reached > now:
                 advance(p, s, reached - now)
@@ -61,18 +68,16 @@ def _loop(
             for i in range(SIZE):
                 result[ball, k, i] = s[i]
             for i in range(3):
-                result[ball, k, i] += beyond * s[3 + i]
+                result[ball, k, i] += beyond * s[VX + i]
 
 
 @functools.cache
-def _compiled_loop() -> Callable[..., None]:
-    # The kernel comes as a pointer, so that one cached loop serves every model.
-    table = numba.float64[:, ::1]
-    arguments = (numba.boolean, table, table, table, numba.float64[:, :, ::1])
-    signature = (numba.types.FunctionType(_ADVANCE), *arguments)
-    compiled = numba.njit(numba.void(*signature), cache=True, nogil=True)(_loop)
-    # The entry point skips numba's slow typing of a function argument on every call.
-    return compiled.overloads[signature].entry_point
+def _entry_point(kernel: Any) -> Callable[..., Any]:
+    # The model comes as a pointer, so that one cached kernel serves them all. The entry point
+    # skips numba's slow typing of such an argument on every call.
+    annotations = kernel.py_func.__annotations__
+    signature = tuple(_TYPES[kind] for name, kind in annotations.items() if name != "return")
+    return kernel.compile(signature)
 
 
 @functools.cache

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from pitchfit.ball.evaluate.baselines import ODENS, TITLES
-from pitchfit.ball.results import UNITS, BallReport, Errors, Score
+from pitchfit.ball.results import UNITS, BallReport, Errors, FittedModel, Score
 from pitchfit.documents import Estimate
 
 Rows = tuple[list[str], list[list[str]]]
@@ -44,6 +44,21 @@ def measured_rows(report: BallReport) -> Rows:
         for name, estimate in report.measured.items()
     ]
     return ["quantity", "measured", "95 % interval", "ODENS 2013"], rows
+
+
+def value_rows(model: FittedModel) -> Rows:
+    """A model's own values, with their units and meanings."""
+    config, rows = model.config, []
+    for parameter in config.physics.parameters:
+        if parameter.name in config.assumed:
+            basis = "assumed, not fitted"
+        elif parameter.name in model.parameters:
+            basis = interval(model.parameters[parameter.name])
+        else:
+            basis = "best of a few choices" if len(parameter.choices) > 1 else "held fixed"
+        value = f"{config.values[parameter.name]:.4g} {parameter.unit}".strip()
+        rows.append([parameter.name, value, basis, parameter.meaning])
+    return ["name", "value", "95 % interval", "meaning"], rows
 
 
 def error_rows(scores: Mapping[str, Score], selected: str) -> Rows:
