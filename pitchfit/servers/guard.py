@@ -1,48 +1,120 @@
-"""Run a command until standard input closes: `python guard.py FOLDER COMMAND...`.
+"""Run a command until standard input closes: `python guard.py FOLDER CWD GRACE COMMAND...`.
 
 Whoever starts this holds the other end of that pipe. However it dies, even by SIGKILL, the system
-closes the pipe, and the command is ended and its working folder removed. Only the standard
-library is imported, to start quickly.
+closes the pipe, and the command is ended, with all that it started, and FOLDER is removed. A byte
+on the pipe pauses or resumes the command. This runs for every evaluation of an agent, so it
+imports little.
 """
 
 import os
-import shutil
 import signal
 import subprocess
 import sys
 import threading
+from contextlib import suppress
 
 GRACE_SECONDS = 3
+PAUSE, RESUME = b"p", b"r"
+_SET_PARENT_DEATH_SIGNAL, _SET_CHILD_SUBREAPER = 1, 36
+_POSIX = os.name == "posix"
 
 
-def main(folder: str, command: list[str]) -> int:
+def main(folder: str, cwd: str, grace: float, command: list[str]) -> int:
     try:
-        child = subprocess.Popen(command, stdin=subprocess.DEVNULL, cwd=folder)
+        child = _start(command, cwd) if command else None
     except OSError as error:
         print(f"cannot run {command[0]}: {error.strerror}", file=sys.stderr)
         return 127
-    abandoned = threading.Event()
+    abandoned, stopping = threading.Event(), threading.Event()
 
     def stop() -> None:
-        # On SIGINT a server closes its log properly.
-        child.send_signal(signal.SIGINT if os.name == "posix" else signal.SIGTERM)
-        timer = threading.Timer(GRACE_SECONDS, child.kill)
-        timer.daemon = True
-        timer.start()
+        stopping.set()
+        if child and grace and _POSIX:
+            # On SIGINT a server closes its log properly.
+            _signal(child, signal.SIGINT)
+            _signal(child, signal.SIGCONT)
+            threading.Event().wait(grace)
+        if child:
+            _kill_all(child)
 
     def watch() -> None:
-        while os.read(0, 1):
-            pass
+        while order := os.read(0, 1):
+            if child and _POSIX:
+                _signal(child, signal.SIGSTOP if order == PAUSE else signal.SIGCONT)
         abandoned.set()
         stop()
 
-    signal.signal(signal.SIGTERM, lambda *_: stop())
+    signal.signal(signal.SIGTERM, lambda *_: threading.Thread(target=stop, daemon=True).start())
     threading.Thread(target=watch, daemon=True).start()
-    code = child.wait()
+    code = _wait(child, stopping) if child else int(not stopping.wait())
     if abandoned.is_set():
-        shutil.rmtree(folder, ignore_errors=True)
+        _remove(folder)
     return code if code >= 0 else 128 - code
 
 
+def _start(command: list[str], cwd: str) -> subprocess.Popen[bytes]:
+    die_with_guard = None
+    if sys.platform == "linux":
+        import ctypes
+
+        # Orphans become our children, even those that have left the command's session.
+        prctl = ctypes.CDLL(None).prctl
+        prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+        die_with_guard = lambda: prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL, 0, 0, 0)  # noqa: E731
+    return subprocess.Popen(
+        command,
+        stdin=subprocess.DEVNULL,
+        cwd=cwd,
+        start_new_session=True,
+        preexec_fn=die_with_guard,
+    )
+
+
+def _wait(child: subprocess.Popen[bytes], stopping: threading.Event) -> int:
+    """The command's exit code, once all that it started has ended too."""
+    code = child.wait()
+    with suppress(ChildProcessError):
+        while _POSIX:
+            # A team's start script ends at once, and leaves its agent running.
+            if code or stopping.is_set():
+                _kill_all(child)
+            os.wait()
+    return code
+
+
+def _signal(child: subprocess.Popen[bytes], number: int) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(child.pid, number)
+
+
+def _kill_all(child: subprocess.Popen[bytes]) -> None:
+    if not _POSIX:
+        return child.kill()
+    _signal(child, signal.SIGKILL)
+    for pid in _children():
+        with suppress(ProcessLookupError, PermissionError):
+            os.kill(pid, signal.SIGKILL)
+
+
+def _children() -> list[int]:
+    """On Linux, this process's children. As each dies, its own take its place."""
+    me, found = os.getpid(), []
+    with suppress(OSError), open(f"/proc/{me}/task/{me}/children") as listed:  # noqa: PTH123
+        return [int(pid) for pid in listed.read().split()]
+    # Not every kernel keeps that list.
+    for pid in filter(str.isdigit, os.listdir("/proc") if sys.platform == "linux" else ()):  # noqa: PTH208
+        with suppress(OSError), open(f"/proc/{pid}/stat", "rb") as status:  # noqa: PTH123
+            if int(status.read().rpartition(b")")[2].split()[1]) == me:
+                found.append(int(pid))
+    return found
+
+
+def _remove(folder: str) -> None:
+    import shutil
+
+    shutil.rmtree(folder, ignore_errors=True)
+
+
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1], sys.argv[2:]))
+    # Without the interpreter's own tidying up, which would take a fifth of the time.
+    os._exit(main(sys.argv[1], sys.argv[2], float(sys.argv[3]), sys.argv[4:]))

@@ -6,25 +6,31 @@ finalists are ranked on further seeds, and the winner must then beat the start o
 
 import hashlib
 import json
+import logging
 import math
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from pitchfit.documents import Document, Record
+from pitchfit.documents import Document, Estimate, Record
 from pitchfit.errors import PitchfitError
 from pitchfit.workers import Workers, in_process
 
 Values = dict[str, float]
 Score = dict[str, float]
-"""`cost`, which is minimised, and any other figures to average and report."""
+"""`cost`, which is minimised, and any other figures to average and report.
+
+It is empty if the evaluation failed. A candidate with a failure is ranked below all without one.
+"""
 
 TUNING, RANKING, CONFIRMING = range(3)
+MOST_EVALUATIONS = 100_000
+"""In one generation. They are all in memory at once, and no search gains from so many."""
 
 
 @dataclass(frozen=True)
@@ -40,26 +46,41 @@ class Problem:
     """Figures, such as falls, of which the winner may have no more than the start."""
     incumbent: Values | None = None
     """What the winner must beat, and what is kept if it does not, where that is not `start`."""
+    whole: tuple[str, ...] = ()
+    """The tuned values that are whole numbers."""
 
 
 class Search(Record):
-    generations: int = Field(50, ge=0)
-    population: int = Field(16, ge=4)
-    seeds: int = Field(2, ge=1)
+    """How long and how widely to search, such as `Search(generations=30, population=10)`."""
+
+    generations: int = Field(50, ge=0, le=1_000_000)
+    population: int = Field(16, ge=4, le=10_000)
+    """Candidates in each generation."""
+    seeds: int = Field(2, ge=1, le=10_000)
     """For each candidate."""
     sigma: float = Field(0.1, gt=0, le=0.5)
     """The first step size, as a share of each parameter's range."""
-    confirm_seeds: int = Field(10, ge=2)
+    confirm_seeds: int = Field(10, ge=2, le=10_000)
+    """Unseen seeds on which the winner meets the start."""
     margin: float = Field(1.0, ge=0)
     """The winner must beat the start by this many standard errors."""
     seed: int = Field(0, ge=0)
 
+    @model_validator(mode="after")
+    def _fits_in_memory(self) -> Self:
+        if (count := self.population * self.seeds) > MOST_EVALUATIONS:
+            raise ValueError(
+                f"population times seeds is {count}; it must be at most {MOST_EVALUATIONS}"
+            )
+        return self
+
 
 class Generation(Record):
     number: int
-    """From 1."""
+    """From 1. A generation in which every evaluation failed has no record."""
     best: float
     median: float
+    """Costs, of the candidates that had a score."""
     sigma: float
     figures: Score
     """The population's mean of each."""
@@ -73,6 +94,10 @@ class Tuned(Record):
     winner_score: Score
     """Both on the confirmation seeds."""
     history: tuple[Generation, ...]
+    winner: Values | None = None
+    """Its values, confirmed or not."""
+    gain: Estimate | None = None
+    """How much lower its cost is than the start's, on the confirmation seeds."""
 
     @property
     def score(self) -> Score:
@@ -100,57 +125,71 @@ def tune(
     """Minimise the mean cost. The result does not depend on `run`, or on interruptions.
 
     `checkpoint` is written after each generation, and resumed from if it is of the same search;
-    that search may be given more generations. `on_generation` hears only of new generations.
+    that search may be given more generations, and the checkpoint of another is set aside.
+    `on_generation` hears only of new generations.
+
+    >>> problem = Problem(lambda values, seed: {"cost": values["x"] ** 2}, {"x": 3}, {"x": (-5, 5)})
+    >>> abs(tune(problem, Search(generations=30)).values["x"]) < 0.01
+    True
     """
     strategy = _Strategy(problem, search)
     saved = _load(checkpoint, _fingerprint(problem, search))
     if saved.result and saved.result_settings == search:
         return saved.result
-    costs, history = list(saved.costs[: search.generations]), []
+    costs = list(saved.costs[: search.generations])
+    history = {each.number: each for each in saved.history if each.number <= search.generations}
     means, champion = [], problem.start
     for index in range(search.generations):
-        candidates = strategy.ask()
-        is_new = index >= len(costs)
-        if is_new:
+        candidates, number = strategy.ask(), index + 1
+        if is_new := index >= len(costs):
             seeds = _seeds(search.seed, TUNING, index, search.seeds)
-            scores = [_mean(each) for each in _evaluate(problem, candidates, seeds, run)]
-            costs.append(tuple(score["cost"] for score in scores))
-        strategy.tell(costs[index])
-        means.append(strategy.mean)
-        champion = candidates[int(np.argmin(costs[index]))]
-        if is_new:
-            best, median = min(costs[index]), float(np.median(costs[index]))
-            figures = {name: mean for name, mean in _mean(scores).items() if name != "cost"}
-            history.append(
-                Generation(
-                    number=index + 1,
-                    best=best,
-                    median=median,
-                    sigma=strategy.sigma,
-                    figures=figures,
-                )
-            )
-            update = {"costs": tuple(costs), "history": tuple(history), "result": None}
-            saved = saved.model_copy(update=update)
-            on_generation(history[-1])
-            if checkpoint:
-                saved.save(checkpoint)
-        else:
-            history.append(saved.history[index])
-            if not math.isclose(strategy.sigma, history[-1].sigma, rel_tol=1e-6):
+            scores = _evaluate(problem, candidates, seeds, run)
+            costs.append(_ranking_costs(scores))
+        if costs[index]:
+            strategy.tell(costs[index])
+            means.append(strategy.mean)
+            champion = candidates[int(np.argmin(costs[index]))]
+            if is_new:
+                history[number] = _summarise(number, scores, strategy.sigma)
+                on_generation(history[number])
+            elif not math.isclose(strategy.sigma, history[number].sigma, rel_tol=1e-6):
                 raise PitchfitError(
                     f"{checkpoint}: this machine's arithmetic, or its version of cma, does not "
                     "repeat the search; resume it where it began, or delete it to start again"
                 )
+        if is_new and checkpoint:
+            update = {"costs": tuple(costs), "history": tuple(history.values()), "result": None}
+            saved = saved.model_copy(update=update)
+            saved.save(checkpoint)
     finalists = [champion]
     if means:
         # Under noise the mean wanders about the optimum, and its own average lies closer.
         recent = np.mean(means[-max(len(means) // 8, 1) :], axis=0)
         finalists += [strategy.values(means[-1]), strategy.values(recent)]
-    result = _confirm(problem, search, finalists, run, tuple(history))
+    result = _confirm(problem, search, finalists, run, tuple(history.values()))
     if checkpoint:
         saved.model_copy(update={"result": result, "result_settings": search}).save(checkpoint)
     return result
+
+
+def _ranking_costs(scores: list[list[Score]]) -> tuple[float, ...]:
+    """Each candidate's mean cost, raised above all others' for each failure. Empty if none ran."""
+    means = [_mean(each).get("cost") for each in scores]
+    known = [mean for mean in means if mean is not None]
+    if not known:
+        return ()
+    step = 1 + 2 * max(map(abs, known))
+    return tuple(
+        (max(known) if mean is None else mean) + step * each.count({})
+        for mean, each in zip(means, scores, strict=True)
+    )
+
+
+def _summarise(number: int, scores: list[list[Score]], sigma: float) -> Generation:
+    means = [_mean(each) for each in scores if any(each)]
+    costs = [mean.pop("cost") for mean in means]
+    best, median = min(costs), float(np.median(costs))
+    return Generation(number=number, best=best, median=median, sigma=sigma, figures=_mean(means))
 
 
 class _Strategy:
@@ -169,8 +208,11 @@ class _Strategy:
             if not low < high:
                 raise PitchfitError(f"the bounds of {name} are {low} and {high}; they must rise")
         self._start, self._names = problem.start, list(problem.bounds)
-        self._low, high = np.array(list(problem.bounds.values()), float).T
-        self._range = high - self._low
+        self._whole = np.isin(self._names, problem.whole)
+        low, high = np.array(list(problem.bounds.values()), float).T
+        # Each whole number, at a bound too, has an equal share of the range.
+        self._low = np.where(self._whole, np.ceil(low) - 0.499, low)
+        self._range = np.where(self._whole, np.floor(high) + 0.499, high) - self._low
         first = (np.array([problem.start[name] for name in self._names]) - self._low) / self._range
         random = np.random.default_rng(search.seed)
         options = {
@@ -182,6 +224,9 @@ class _Strategy:
         }
         # cma needs two dimensions; a spare one does no harm.
         first = np.resize(np.clip(first, 0, 1), max(len(first), 2))
+        if problem.whole:
+            # With steps much under one, a whole number would never change again.
+            options["minstd"] = np.resize(self._whole * 0.2 / self._range, len(first)).tolist()
         self._cma = cma.CMAEvolutionStrategy(first, search.sigma, options)
         self._asked: Any = None
 
@@ -195,7 +240,8 @@ class _Strategy:
 
     def values(self, point: np.ndarray) -> Values:
         folded = 1 - np.abs(point[: len(self._names)] % 2 - 1)
-        tuned = (self._low + folded * self._range).tolist()
+        exact = self._low + folded * self._range
+        tuned = np.where(self._whole, exact.round(), exact).tolist()
         return self._start | dict(zip(self._names, tuned, strict=True))
 
     def ask(self) -> list[Values]:
@@ -217,25 +263,43 @@ def _confirm(
     winner = finalists[0]
     if len(finalists) > 1:
         seeds = _seeds(search.seed, RANKING, 0, (search.confirm_seeds + 1) // 2)
-        ranked = [_mean(each)["cost"] for each in _evaluate(problem, finalists, seeds, run)]
+        ranked = [
+            _mean(each)["cost"] if _mostly_ran(each) else math.inf
+            for each in _evaluate(problem, finalists, seeds, run)
+        ]
         winner = finalists[int(np.argmin(ranked))]
     seeds = _seeds(search.seed, CONFIRMING, 0, search.confirm_seeds)
     incumbent = problem.incumbent or problem.start
     rivals = [incumbent] if winner == incumbent else [incumbent, winner]
     scores = _evaluate(problem, rivals, seeds, run)
-    before, after = _mean(scores[0]), _mean(scores[-1])
-    gains = [old["cost"] - new["cost"] for old, new in zip(scores[0], scores[-1], strict=True)]
-    needed = search.margin * np.std(gains, ddof=1) / math.sqrt(len(gains))
-    improved = bool(np.mean(gains) > needed) and all(
-        after[name] <= before[name] for name in problem.never_worse
-    )
+    pairs = [(old, new) for old, new in zip(scores[0], scores[-1], strict=True) if old and new]
+    gain = Estimate(reason="too many of the evaluations on unseen seeds failed")
+    before, after, improved = _mean(scores[0]), _mean(scores[-1]), False
+    if len(pairs) >= 2 and _mostly_ran(scores[-1]):
+        from scipy.special import stdtrit
+
+        before, after = (_mean(side) for side in zip(*pairs, strict=True))
+        gains = [old["cost"] - new["cost"] for old, new in pairs]
+        mean, error = float(np.mean(gains)), np.std(gains, ddof=1) / math.sqrt(len(gains))
+        reach = float(stdtrit(len(gains) - 1, 0.975) * error)
+        gain = Estimate(value=mean, low=mean - reach, high=mean + reach)
+        improved = bool(mean > search.margin * error) and all(
+            after[name] <= before[name] for name in problem.never_worse
+        )
     return Tuned(
         values=winner if improved else incumbent,
         improved=improved,
         start_score=before,
         winner_score=after,
         history=history,
+        winner=winner,
+        gain=gain,
     )
+
+
+def _mostly_ran(scores: list[Score]) -> bool:
+    """A stray crash must not cost a search its winner, and values that often crash must not win."""
+    return 3 * scores.count({}) <= len(scores)
 
 
 def _evaluate(
@@ -263,12 +327,28 @@ def _fingerprint(problem: Problem, search: Search) -> str:
     settings = search.model_dump(exclude={"generations", "confirm_seeds", "margin"})
     content = [problem.start, list(problem.bounds.items()), problem.identity, settings]
     content += [problem.incumbent] if problem.incumbent else []
+    content += [problem.whole] if problem.whole else []
     return hashlib.sha256(json.dumps(content).encode()).hexdigest()
 
 
 def _load(path: Path | None, fingerprint: str) -> Checkpoint:
-    if path and path.exists():
+    """The checkpoint of this search, from `path` or from where it was set aside."""
+    if path is None:
+        return Checkpoint(fingerprint=fingerprint)
+    if path.exists():
         saved = Checkpoint.load(path)
         if saved.fingerprint == fingerprint:
             return saved
+        aside = _aside(path, saved.fingerprint)
+        path.replace(aside)
+        logging.getLogger(__name__).warning(
+            "warning: %s was of a search with other settings, and is kept as %s", path, aside.name
+        )
+    if (aside := _aside(path, fingerprint)).exists():
+        aside.replace(path)
+        return _load(path, fingerprint)
     return Checkpoint(fingerprint=fingerprint)
+
+
+def _aside(path: Path, fingerprint: str) -> Path:
+    return path.with_suffix(f".{fingerprint[:8]}{path.suffix}")

@@ -2,7 +2,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.stats import ttest_rel
 
+from pitchfit.documents import parse
 from pitchfit.errors import PitchfitError
 from pitchfit.tuning.search import Problem, Search, tune
 
@@ -108,3 +110,61 @@ def test_the_checkpoint_of_another_search_is_not_resumed(tmp_path):
 def test_bad_bounds_are_named(bounds, message):
     with pytest.raises(PitchfitError, match=message):
         tune(replace(PROBLEM, bounds=bounds), SEARCH)
+
+
+def test_the_checkpoint_of_another_search_is_kept_and_found_again(tmp_path, caplog):
+    checkpoint, heard = tmp_path / "search.json", []
+    first = tune(PROBLEM, SEARCH, checkpoint=checkpoint)
+    tune(replace(PROBLEM, identity="other tasks"), SEARCH, checkpoint=checkpoint)
+    assert "other settings, and is kept as search." in caplog.text
+    assert tune(PROBLEM, SEARCH, checkpoint=checkpoint, on_generation=heard.append) == first
+    assert not heard
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_failures_are_ranked_last_even_when_a_whole_generation_fails(tmp_path):
+    def brittle(values, seed):
+        return {} if values["a"] < 4 or seed % 7 == 0 else bowl(values, seed)
+
+    problem, checkpoint = replace(PROBLEM, objective=brittle), tmp_path / "search.json"
+    search = SEARCH.model_copy(update={"seeds": 1, "generations": 50})
+    tune(problem, search.model_copy(update={"generations": 40}), checkpoint=checkpoint)
+    tuned = tune(problem, search, checkpoint=checkpoint)
+    assert tuned == tune(problem, search)
+    assert tuned.history[35].number > 36
+    assert 4 <= tuned.values["a"] < 4.3
+
+
+def test_a_winner_that_often_fails_on_unseen_seeds_is_refused():
+    calls = []
+    searched = SEARCH.generations * SEARCH.population * SEARCH.seeds
+
+    def brittle(values, seed):
+        fails = len(calls) > searched and values != PROBLEM.start and len(calls) % 2
+        return {} if fails else bowl(values, seed)
+
+    tuned = tune(spied(calls, brittle), SEARCH)
+    assert (tuned.improved, tuned.gain.value) == (False, None)
+
+
+def test_whole_numbers_reach_their_bounds_and_keep_moving():
+    calls, start = [], PROBLEM.start | {"b": 1.0}
+    tuned = tune(replace(spied(calls), start=start, whole=("a", "b")), SEARCH)
+    assert tuned.values == {"a": 3, "b": -1, "fixed": 7}
+    assert {values["b"] for values, _ in calls} == {-1, 0, 1}
+
+
+def test_the_gain_has_students_interval():
+    calls = []
+    tuned = tune(spied(calls), SEARCH)
+    costs = np.array([bowl(*call)["cost"] for call in calls[-20:]])
+    interval = ttest_rel(costs[:10], costs[10:]).confidence_interval()
+    assert (tuned.gain.low, tuned.gain.high) == pytest.approx(interval)
+
+
+@pytest.mark.parametrize(
+    "settings", [{"population": 4_000_000}, {"population": 5000, "seeds": 5000}, {"seeds": 10**9}]
+)
+def test_a_search_too_large_for_memory_is_refused(settings):
+    with pytest.raises(PitchfitError, match=r"(less than or equal to|at most) 10"):
+        parse(Search, settings, "params.yaml")
