@@ -1,6 +1,5 @@
 """Writing files atomically, and reading and hashing them with errors that name the cause."""
 
-import codecs
 import hashlib
 import os
 import uuid
@@ -9,6 +8,15 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pitchfit.errors import PitchfitError
+
+# What our users' tools write, the likeliest first. Left to choose freely, the library misread 108
+# of 136 short Western files, and 20 of 184 in UTF-8.
+_ENCODING_RANKS = {
+    **{"utf_8": 0, "utf_16": 0, "utf_32": 0, "cp1252": 1, "latin_1": 2},
+    **{"utf_16_le": 3, "utf_16_be": 3},
+}
+_MOST_MESS = 3.5
+"""On the library's scale, a table with many symbols reaches 3, and misread UTF-16 reaches 4."""
 
 
 @contextmanager
@@ -47,14 +55,28 @@ def read_bytes(path: Path) -> bytes:
         raise PitchfitError(f"cannot read {path}: {error.strerror}") from error
 
 
+def encoding(content: bytes) -> str:
+    """The codec of `content`, with which decoding and encoding give the same bytes again.
+
+    A byte-order mark stays in the text, as U+FEFF.
+    """
+    from charset_normalizer import from_bytes
+
+    matches = from_bytes(
+        content,
+        threshold=_MOST_MESS,
+        cp_isolation=list(_ENCODING_RANKS),
+        preemptive_behaviour=False,
+    )
+    names = (name for match in matches for name in match.could_be_from_charset)
+    name = min(names, key=_ENCODING_RANKS.__getitem__, default="latin_1")
+    byte_order = "_le" if content.startswith(b"\xff") else "_be"
+    return name + byte_order if name in ("utf_16", "utf_32") else name
+
+
 def decode(content: bytes) -> str:
-    """Text as editors and spreadsheets save it: UTF-8 or UTF-16 with a BOM, or Windows-1252."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", errors="replace")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", errors="replace")
+    """Text, however an editor or a spreadsheet saved it."""
+    return content.decode(encoding(content), errors="replace").removeprefix("\ufeff")
 
 
 def read_text(path: Path) -> str:

@@ -13,7 +13,7 @@ class Pitch(Document):
     length: float
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
 def test_a_document_opens_as_editors_save_it(tmp_path, encoding):
     path = tmp_path / "pitch.json"
     Pitch(length=30).save(path)
@@ -46,3 +46,15 @@ def test_an_interrupted_write_keeps_the_old_file(tmp_path):
         temporary.write_text("ne")
         raise KeyboardInterrupt
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [(path.name, "old")]
+
+
+@pytest.mark.parametrize("name", ["é", "Köln", "°", "€5", "“q”", "Ünïcödé", "\xa0"])
+@pytest.mark.parametrize("saved_as", ["utf-8", "cp1252", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize(
+    "layout", ["t,x,{0}\n0,1,2\n", "t;x;y\n" + "0,1;0,22;{0}\n" * 300], ids=["short", "long"]
+)
+def test_short_western_text_is_read_and_can_be_written_back(name, saved_as, layout):
+    text = layout.format(name)
+    content = ("\ufeff" * saved_as.startswith("utf-16") + text).encode(saved_as)
+    assert files.decode(content) == text
+    assert content.decode(codec := files.encoding(content)).encode(codec) == content

@@ -3,7 +3,6 @@
 No INI library does that for Unreal's files, with their repeated keys and mixed encodings.
 """
 
-import codecs
 import math
 import re
 import shutil
@@ -23,7 +22,7 @@ from pitchfit.recording.reposition import RepositionRule
 UNITS_PER_METRE = 250.0
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-_HEADER = re.compile(r"\s*\[([^\]]*)\]")
+_HEADER = re.compile(r"[\s\ufeff]*\[([^\]]*)\]")
 _ENTRY = re.compile(r"\s*(\w+)[ \t]*=[ \t]*(.*?)\s*(?:(?:;|//|#).*)?$", re.DOTALL)
 _TRUTHS = {"true": True, "1": True, "false": False, "0": False}
 
@@ -90,7 +89,7 @@ def write_section(path: Path, changes: Mapping[str, Any], base: Path | None = No
     """
     checked = parse(BallSection, dict(changes), str(path))
     source = base or path
-    ini = _IniFile.read(source) if base or path.exists() else _IniFile(b"", "latin-1", [])
+    ini = _IniFile.read(source) if base or path.exists() else _IniFile("utf_8", [])
     for key in changes:
         ini.set(key, getattr(checked, key))
     # Through a link, the file that it points to is the one to change.
@@ -144,31 +143,19 @@ def _spell(value: bool | float | Vector) -> str:
 
 @dataclass
 class _IniFile:
-    mark: bytes
     encoding: str
     lines: list[str]
 
     @classmethod
     def read(cls, path: Path) -> "_IniFile":
         content = files.read_bytes(path)
-        # Latin-1 gives back any byte, and the keys are ASCII in every 8-bit encoding.
-        marks = {
-            codecs.BOM_UTF16_LE: "utf-16-le",
-            codecs.BOM_UTF16_BE: "utf-16-be",
-            codecs.BOM_UTF8: "latin-1",
-            b"": "latin-1",
-        }
-        mark = next(mark for mark in marks if content.startswith(mark))
-        try:
-            text = content[len(mark) :].decode(marks[mark], "surrogatepass")
-        except UnicodeDecodeError as error:
-            raise PitchfitError(f"{path}: its UTF-16 text is cut short; save it again") from error
+        text = content.decode(encoding := files.encoding(content))
         if "\0" in text.rstrip("\0"):
-            raise PitchfitError(f"{path}: not an ini file; save it as ANSI, UTF-8 or UTF-16 (BOM)")
-        return cls(mark, marks[mark], _LINE.findall(text))
+            raise PitchfitError(f"{path}: not an ini file; save it as ANSI, UTF-8 or UTF-16")
+        return cls(encoding, _LINE.findall(text))
 
     def content(self) -> bytes:
-        return self.mark + "".join(self.lines).encode(self.encoding, "surrogatepass")
+        return "".join(self.lines).encode(self.encoding)
 
     def entries(self) -> Iterator[tuple[int, str, re.Match[str]]]:
         for index in self._section_lines():

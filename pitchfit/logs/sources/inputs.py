@@ -16,13 +16,13 @@ from pitchfit.logs.manifest import manifest_of
 from pitchfit.logs.options import ReadOptions
 from pitchfit.logs.sources.archives import is_clutter, printable, sources
 from pitchfit.logs.store import load_tables
+from pitchfit.workers import workers
 
 Progress = Callable[[str], None]
 Result = TypeVar("Result")
 _COMPANIONS = (".dvc", ".launches.csv")
 """What DVC and `pitchfit record` keep beside a log."""
 _THREADS = 8
-_CONNECT_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -112,49 +112,21 @@ def run_jobs(
     progress: Progress | None,
 ) -> list[Result]:
     """Results in order: from threads, as the hot loops hold no lock, or from Dask's workers."""
-
-    def collect(results: Iterator[Result]) -> list[Result]:
-        done = []
+    say = progress or (lambda step: None)
+    if scheduler and inputs:
+        say(f"reading on the Dask cluster at {scheduler}")
+        with workers(scheduler=scheduler) as run:
+            return run(job, [(Input(each.path.absolute(), each.name),) for each in inputs])
+    pool = ThreadPoolExecutor(min(_THREADS, os.cpu_count() or 1))
+    # One file is read in this thread, where Ctrl-C can stop it.
+    results, done = (pool.map if len(inputs) > 1 else map)(job, inputs), []
+    try:
         for number, current in enumerate(inputs, 1):
-            if progress:
-                progress(f"reading {current.name} ({number} of {len(inputs)})")
+            say(f"reading {current.name} ({number} of {len(inputs)})")
             done.append(next(results))
         return done
-
-    if scheduler and inputs:
-        return _on_dask(job, inputs, scheduler, collect)
-    if len(inputs) < 2:
-        return collect(map(job, inputs))
-    pool = ThreadPoolExecutor(min(_THREADS, os.cpu_count() or 1))
-    try:
-        return collect(pool.map(job, inputs))
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def _on_dask(
-    job: Callable[[Input], Result],
-    inputs: Sequence[Input],
-    scheduler: str,
-    collect: Callable[[Iterator[Result]], list[Result]],
-) -> list[Result]:
-    from distributed import Client
-
-    try:
-        client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise PitchfitError(
-            f"cannot reach a Dask scheduler at {scheduler}; start one, or leave --scheduler out"
-        ) from error
-    with client:
-        try:
-            client.wait_for_workers(1, timeout=3 * _CONNECT_SECONDS)
-        except TimeoutError as error:
-            raise PitchfitError(
-                f"the Dask scheduler at {scheduler} has no workers; start one with `dask worker`"
-            ) from error
-        absolute = [Input(each.path.absolute(), each.name) for each in inputs]
-        return collect(future.result() for future in client.map(job, absolute, pure=False))
 
 
 def nothing_readable(failures: Sequence[str]) -> PitchfitError:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from pitchfit import files
 from pitchfit.errors import PitchfitError
 from pitchfit.logs.log import Description, Log
 from pitchfit.logs.sources import limits
@@ -12,6 +13,14 @@ from pitchfit.logs.sources.compression import Chunks, peek
 
 HEAD_BYTES = 256 * 2**10
 CUT_OFF = "the last line is cut off; the whole frames before it are read"
+_SAMPLE_BYTES = 2048
+_UNSUPPORTED = {
+    b"\xd0\xcf\x11\xe0": "an .xls or protected workbook; save it as .xlsx or CSV",
+    b"\x28\xb5\x2f\xfd": "packed with zstd; unpack it first, or use gz, bz2, xz, zip or tar",
+    b"7z\xbc\xaf": "packed with 7-Zip; unpack it first, or use gz, bz2, xz, zip or tar",
+    b"Rar!\x1a": "packed with RAR; unpack it first, or use gz, bz2, xz, zip or tar",
+    b"version https://git-lfs": "a Git LFS pointer; `git lfs pull` fetches the file",
+}
 _LENGTH_PREFIX = re.compile(rb"\x00[\x00-\xff]{3}\(", re.DOTALL)
 
 
@@ -88,13 +97,17 @@ class Source:
         return bytes(content)
 
     def _as_lines(self, head: bytes, chunks: Chunks) -> Chunks:
-        if head.startswith((b"PAR1", b"PK\x03\x04")):
+        for sign, cause in _UNSUPPORTED.items():
+            if head.startswith(sign):
+                raise self.error(f"it is {cause}")
+        if head.startswith((b"PAR1", b"PK\x03\x04", b"ULG\x02", b"ULG\x03")):
             return chunks
-        if encoding := _wide_encoding(head):
+        if _LENGTH_PREFIX.match(head):
+            return self._unframed(chunks)
+        # Readers look for ASCII in bytes, which only these encodings hide.
+        if (encoding := files.encoding(head[:_SAMPLE_BYTES])).startswith(("utf_16", "utf_32")):
             text = codecs.iterdecode(chunks, encoding, errors="replace")
             head, chunks = peek((piece.encode() for piece in text), HEAD_BYTES)
-        elif _LENGTH_PREFIX.match(head):
-            return self._unframed(chunks)
         if head.startswith(codecs.BOM_UTF8):
             chunks = _without_start(chunks, len(codecs.BOM_UTF8))
         if b"\n" not in head and b"\r" in head[:-1]:
@@ -117,16 +130,6 @@ class Source:
             rest = data[at:]
             yield b"".join(messages)
         yield rest[4:]
-
-
-def _wide_encoding(head: bytes) -> str | None:
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if re.match(rb"([\t\n\r -~]\x00){8}", head):
-        return "utf-16-le"
-    return "utf-16-be" if re.match(rb"(\x00[\t\n\r -~]){8}", head) else None
 
 
 def _without_start(chunks: Chunks, size: int) -> Chunks:

@@ -19,13 +19,6 @@ FOREIGN = (
     "not a log or a table that pitchfit knows; it reads SimSpark, rcsssmj, agent, USARSim, "
     ".rpl3d and .rcg logs, and tables with a time and positions"
 )
-_UNSUPPORTED = {
-    b"\xd0\xcf\x11\xe0": "an .xls or protected workbook; save it as .xlsx or CSV",
-    b"\x28\xb5\x2f\xfd": "packed with zstd; unpack it first, or use gz, bz2, xz, zip or tar",
-    b"7z\xbc\xaf": "packed with 7-Zip; unpack it first, or use gz, bz2, xz, zip or tar",
-    b"Rar!\x1a": "packed with RAR; unpack it first, or use gz, bz2, xz, zip or tar",
-    b"version https://git-lfs": "a Git LFS pointer; `git lfs pull` fetches the file",
-}
 _SAMPLE_LINES = 200
 
 
@@ -41,9 +34,6 @@ class Row:
 
 def read_rows(source: Source, sheet: str | None) -> list[Row]:
     """The rows that are not blank."""
-    for sign, cause in _UNSUPPORTED.items():
-        if source.head.startswith(sign):
-            raise source.error(f"it is {cause}")
     if source.head.startswith((b"PAR1", b"PK\x03\x04")):
         content = io.BytesIO(source.content())
         parquet = source.head.startswith(b"PAR1")
