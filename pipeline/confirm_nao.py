@@ -10,15 +10,20 @@ from pitchfit.agent.soccer.player import Kit
 from pitchfit.ball.results import BallReport
 from pitchfit.documents import Provenance, parse
 from pitchfit.errors import PitchfitError
-from pitchfit.evaluation.nao_calibration import calibrated
-from pitchfit.evaluation.nao_validation import NaoReport, SimsparkSettings, validate
+from pitchfit.evaluation.nao import (
+    NaoReport,
+    SimsparkSettings,
+    calibrated,
+    controller_digest,
+    validate,
+)
 from pitchfit.gait.config import WalkFile
 from pitchfit.gait.skills.config import SkillsFile
 from pitchfit.platforms.simspark.joints import identify_joints
 from pitchfit.report.simspark import NOT_CONFIRMED, joints_section, nao_section
 from pitchfit.servers.simspark.launch import find_program
 from pitchfit.workflow.findings import publish
-from pitchfit.workflow.stage import Profile, run, section
+from pitchfit.workflow.stage import Profile, run, samples, section
 
 
 def stage(profile: Profile) -> None:
@@ -60,12 +65,13 @@ def stage(profile: Profile) -> None:
 
 
 def _measured_before(models: Path, tuned: list[Path]) -> NaoReport | None:
-    """The committed runs, if these very files made them."""
-    if not (path := models / "measured.json").exists():
-        return None
-    report = NaoReport.load(path)
-    hashes = {each.name: files.sha256(each) for each in tuned}
-    return report if hashes.items() <= report.provenance.inputs.items() else None
+    """The project's runs, or else pitchfit's own, if these very files and this code made them."""
+    hashes, code = {each.name: files.sha256(each) for each in tuned}, controller_digest()
+    for path in (models / "measured.json", *samples().glob("models/*/measured.json")):
+        report = NaoReport.load(path) if path.exists() else NaoReport()
+        if report.code == code and hashes.items() <= report.provenance.inputs.items():
+            return report
+    return None
 
 
 if __name__ == "__main__":

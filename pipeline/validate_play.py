@@ -7,7 +7,7 @@ from pitchfit.ball.results import BallReport
 from pitchfit.documents import Provenance
 from pitchfit.evaluation.play.validation import PlayValidation, validate
 from pitchfit.gait.config import WalkFile
-from pitchfit.platforms.rcsssmj.grounds import server_ground
+from pitchfit.platforms import platform_of
 from pitchfit.report.play import play_section
 from pitchfit.workflow.findings import publish
 from pitchfit.workflow.stage import Profile, run, section
@@ -17,7 +17,7 @@ def stage(profile: Profile) -> None:
     settings = section("validate_play", PlayValidation)
     ball, walk, play = sources = [profile.models / f"{n}.json" for n in ("ball", "walk", "play")]
     kit = Kit(BallReport.load(ball).config(), WalkFile.load(walk).walk, PlayFile.load(play).play)
-    with server_ground(kit, settings.field) as ground:
+    with platform_of(kit.walk).ground(kit, field=settings.field) as ground:
         report = validate(ground, kit, settings)
     provenance = Provenance(
         inputs={source.name: files.sha256(source) for source in sources},

@@ -14,8 +14,7 @@ from pitchfit.agent.soccer.player import Kit
 from pitchfit.ball.results import BallReport
 from pitchfit.documents import Provenance
 from pitchfit.errors import PitchfitError
-from pitchfit.evaluation.nao_calibration import calibrated
-from pitchfit.evaluation.nao_validation import Runs, validate
+from pitchfit.evaluation.nao import Runs, calibrated, validate
 from pitchfit.gait.config import WalkFile
 from pitchfit.gait.skills.config import SkillsFile
 from pitchfit.pipeline.confirm_nao import SimsparkSettings

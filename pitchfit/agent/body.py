@@ -1,11 +1,9 @@
 """A robot on a server, as the gait sees it. Each server has one adapter."""
 
-from collections.abc import Callable
 from typing import Protocol
 
 import numpy as np
 
-from pitchfit.agent.simspark.body import SimsparkBody
 from pitchfit.errors import PitchfitError
 from pitchfit.robot.description import Robot
 from pitchfit.servers.framing import Connection, ConnectionLost
@@ -65,12 +63,3 @@ class RcsssmjBody:
     def beam(self, x: float, y: float, heading: float) -> None:
         limp = self._encode(np.zeros((len(self._names), 5)))
         self._connection.send(protocol.beam_message(x, y, heading) + limp)
-
-
-ADAPTERS: dict[str, Callable[[Connection, Robot, str, int], Body]] = {
-    "rcsssmj": RcsssmjBody,
-    "simspark": SimsparkBody,
-}
-IMPATIENT = ("simspark",)
-"""In sync mode these hang for good unless an agent speaks within five cycles of connecting."""
-STOCK_PORTS = {"rcsssmj": 60000, "simspark": 3100}

@@ -6,36 +6,50 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from pitchfit.agent.body import ADAPTERS, IMPATIENT, Body
-from pitchfit.errors import PitchfitError
+from pitchfit.agent.body import Body
 from pitchfit.gait.config import Velocity, WalkConfig
 from pitchfit.gait.controller import ANGLES, GYRO, ORIENTATION
 from pitchfit.gait.episodes import FALLEN_HEIGHT, STAND, Episode, Trace
 from pitchfit.gait.walker import Walker
+from pitchfit.platforms import Platform, platform_of
 from pitchfit.servers.framing import Connection
 
-SILENCE_SECONDS = 30
+SILENCE_SECONDS = 60
 JUMP = 0.2
 """A torso that moves further than this in a cycle has been put there (m)."""
 BEAM_CYCLES = 3
 
 
 @contextmanager
-def join(config: WalkConfig, host: str, port: int, team: str, unum: int) -> Iterator[Body]:
-    if config.server not in ADAPTERS:
-        raise PitchfitError(
-            f"the config is for a {config.robot.name} on {config.server}; "
-            f"the agent can join only {', '.join(ADAPTERS)}"
-        )
-    upright = np.zeros(ANGLES + len(config.robot.joints))
-    upright[ORIENTATION] = 1
-    if impatient := config.server in IMPATIENT:
-        Walker(config).step(upright, STAND)
+def connect(
+    platform: Platform, host: str, port: int, warm_up: Callable[[], object]
+) -> Iterator[Connection]:
+    """Compile before joining, since a server drops a player that keeps it waiting.
+
+    Where the server allows, connect before that, so that a wrong address is reported at once.
+    """
+    if platform.is_impatient:
+        warm_up()
     with Connection.open(host, port, SILENCE_SECONDS) as connection:
-        # Compiled before joining, because the server drops a player that is silent for 5 s.
-        if not impatient:
-            Walker(config).step(upright, STAND)
-        yield ADAPTERS[config.server](connection, config.robot, team, unum)
+        if not platform.is_impatient:
+            warm_up()
+        yield connection
+
+
+def warm_up(config: WalkConfig) -> Walker:
+    """A walker that has taken one step, and so is compiled."""
+    walker, upright = Walker(config), np.zeros(ANGLES + len(config.robot.joints))
+    upright[ORIENTATION] = 1
+    walker.step(upright, STAND)
+    return walker
+
+
+@contextmanager
+def join(config: WalkConfig, host: str, port: int, team: str, unum: int) -> Iterator[Body]:
+    """The robot of `config` on the server at that address, for the length of the block."""
+    platform = platform_of(config)
+    with connect(platform, host, port, lambda: warm_up(config)) as connection:
+        yield platform.body(connection, config.robot, team, unum)
 
 
 def walk(

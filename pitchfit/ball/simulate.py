@@ -15,7 +15,8 @@ GRID_TOLERANCE = 0.05
 
 _VECTOR = numba.float64[::1]
 _ADVANCE = numba.void(_VECTOR, _VECTOR, numba.float64)
-_Table, _Tables = Annotated[Array, 2], Annotated[Array, 3]
+_Table = Annotated[Array, 2]
+_Tables = Annotated[Array, 3]
 _TYPES: dict[Any, Any] = {
     Advance: numba.types.FunctionType(_ADVANCE),
     bool: numba.boolean,

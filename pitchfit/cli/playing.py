@@ -52,11 +52,11 @@ def play_soccer(
 
     Without `numbers`, players join until there are 11 or the server takes no more.
     """
-    from pitchfit.agent.body import STOCK_PORTS
     from pitchfit.agent.soccer.team import LINE_UP, Refused, team_on
+    from pitchfit.platforms import platform_of
 
     kit = load_kit(config)
-    port = port or STOCK_PORTS.get(kit.walk.server, 0)
+    port = port or platform_of(kit.walk).agent_port
     with team_on(kit, host, port, name, numbers or LINE_UP[:1]) as team:
         try:
             for unum in () if numbers else LINE_UP[1:]:

@@ -84,6 +84,12 @@ class Trace:
     def mean_velocity(self, start: float, end: float) -> np.ndarray:
         return self.velocities[round(start / self.cycle) : round(end / self.cycle)].mean(axis=0)
 
+    def steady_velocity(self, start: float, end: float) -> Velocity:
+        """A tapered mean, since a plain one depends on where in its sway the robot is."""
+        rows = self.velocities[round(start / self.cycle) : round(end / self.cycle)]
+        forward, side, turn = np.average(rows, 0, np.hanning(len(rows))).round(4).tolist()
+        return forward, side, turn
+
     def speed_between(self, start: float, end: float) -> float:
         """The straight distance covered, over the time: swaying and veering gain nothing."""
         first, last = round(start / self.cycle), min(round(end / self.cycle), len(self.poses) - 1)

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pitchfit.agent.soccer.rcsssmj import PITCHES
 from pitchfit.documents import Estimate
 from pitchfit.evaluation.play.chasing import BALL_ITSELF, ChaseReport
-from pitchfit.evaluation.play.trials import CHASE_SECONDS, KickTrial
-from pitchfit.evaluation.play.validation import GET_UP_WITHIN, SCORE_WITHIN, PlayReport
+from pitchfit.evaluation.play.trials import CHASE_SECONDS, GetUpTrial, KickTrial, RunTrial
+from pitchfit.evaluation.play.validation import GET_UP_WITHIN, PlayReport
+from pitchfit.platforms import PLATFORMS
 from pitchfit.report.match import draw_pitch
 from pitchfit.report.parts import (
     ACTUAL,
@@ -30,34 +30,69 @@ from pitchfit.report.parts import (
 def play_section(report: PlayReport) -> Section:
     blocks: list[Block] = [
         "One player was put through these trials on the real server, from starts that tuning "
-        "never saw, knowing only what it perceived."
+        "never saw, knowing only what it perceived.",
+        _figures(report),
     ]
+    if any(kick.launches for kick in report.kicks.values()):
+        blocks.append(_kicks(report))
+    if report.long_kicks or report.passes:
+        blocks.append(_landings(report))
+    if report.solos:
+        blocks.append(_solos(report))
+    lead: list[str | Notice] = [play_line(report)]
     if unused := [name for name, kick in report.kicks.items() if not kick.launches]:
-        blocks.append(
+        lead.append(
             Notice(f"On this walk these kicks fail, and are not used: {', '.join(unused)}.")
         )
-    blocks += [_figures(report), _kicks(report), _landings(report)]
-    return Section("Kicks, get-ups and play", blocks + ([_solos(report)] if report.solos else []))
+    return Section("Kicks, get-ups and play", blocks, lead)
+
+
+def play_line(report: PlayReport) -> str:
+    found = []
+    if report.long_kicks:
+        found.append(f"its long kick goes {report.metrics['play_long_kick']:.1f} m")
+    if report.get_ups:
+        found.append(f"it got up after {_share(_timed(report.get_ups))} falls")
+    if report.solos:
+        found.append(f"alone, it scored in {_share(_timed(report.solos))} runs")
+    return f"In play, {'; '.join(found)}." if found else "No trial of play was asked for."
+
+
+def _timed(trials: Sequence[GetUpTrial | RunTrial], within: float = math.inf) -> list[bool]:
+    return [each.seconds is not None and each.seconds <= within for each in trials]
+
+
+def _share(outcomes: Sequence[bool]) -> str:
+    return f"{sum(outcomes)} of {len(outcomes)}"
 
 
 def _figures(report: PlayReport) -> Table:
+    def mean(name: str, form: str) -> str:
+        value = report.metrics[f"play_{name}"]
+        return "none" if value is None else form.format(value)
+
+    long, ups, solos = report.long_kicks, report.get_ups, report.solos
     figures = [
-        ("Long kick", "long_kick", "{:.1f} m", report.long_kicks),
-        ("Falls after it", "long_kick_falls", "{:.0%}", report.long_kicks),
-        ("Miss of a kick at a target", "pass_miss", "{:.2f} m", report.passes),
-        ("Time to contact saved by not stopping", "time_saved", "{:.0%}", report.from_the_walk),
-        (f"Up and walking within {GET_UP_WITHIN:g} s", "up_in_time", "{:.0%}", report.get_ups),
-        ("Time from a fall to walking", "get_up_seconds", "{:.1f} s", report.get_ups),
-        (f"Scores alone within {SCORE_WITHIN:g} s", "solo_goals", "{:.0%}", report.solos),
-        ("Time to score", "solo_seconds", "{:.1f} s", report.solos),
+        ("Long kick", mean("long_kick", "{:.1f} m"), long),
+        ("Falls after it", _share([each.fell for each in long]), long),
+        ("Miss of a kick at a target", mean("pass_miss", "{:.2f} m"), report.passes),
+        (
+            "Time saved by not stopping",
+            mean("time_saved", "{:.0%}"),
+            report.from_the_walk,
+        ),
+        ("Up again after a fall", _share(_timed(ups)), ups),
+        (f"Up and walking within {GET_UP_WITHIN:g} s", _share(_timed(ups, GET_UP_WITHIN)), ups),
+        ("Time from a fall to walking", mean("get_up_seconds", "{:.1f} s"), ups),
+        (
+            f"Scores alone within {PLATFORMS[report.server].score_within:g} s",
+            _share(_timed(solos)),
+            solos,
+        ),
+        ("Time to score", mean("solo_seconds", "{:.1f} s"), solos),
     ]
-    rows = [
-        [title, "none" if value is None else form.format(value), str(len(trials))]
-        for title, name, form, trials in figures
-        if trials
-        for value in [report.metrics[f"play_{name}"]]
-    ]
-    return Table(["", "Mean", "Trials"], rows)
+    rows = [[title, shown, str(len(trials))] for title, shown, trials in figures if trials]
+    return Table(["", "Mean, or count", "Trials"], rows)
 
 
 def _kicks(report: PlayReport) -> Table:
@@ -90,10 +125,13 @@ def _landings(report: PlayReport) -> Picture:
     axes = figure.subplots()
     targets, rests = (_along_aim(report.passes, end) for end in ("target", "rest"))
     axes.plot([targets.real, rests.real], [targets.imag, rests.imag], color=MUTED, linewidth=0.6)
-    axes.plot(targets.real, targets.imag, "+", color=ACTUAL, markersize=10, label="target")
-    axes.plot(rests.real, rests.imag, ".", color=FITTED, label="kick at it")
-    rests = _along_aim(report.long_kicks, "rest")
-    axes.plot(rests.real, rests.imag, ".", color=PALETTE[0], label="long kick")
+    for places, mark, colour, label in (
+        (targets, "+", ACTUAL, "target"),
+        (rests, ".", FITTED, "kick at it"),
+        (_along_aim(report.long_kicks, "rest"), ".", PALETTE[0], "long kick"),
+    ):
+        if len(places):
+            axes.plot(places.real, places.imag, mark, color=colour, markersize=9, label=label)
     axes.plot(0, 0, "o", color=ACTUAL)
     axes.set(xlabel="along the aim (m)", ylabel="to its left (m)")
     axes.set_aspect("equal", "datalim")
@@ -102,7 +140,7 @@ def _landings(report: PlayReport) -> Picture:
 
 
 def _solos(report: PlayReport) -> Picture:
-    figure, pitch = new_figure(5.0), PITCHES[report.field]
+    figure, pitch = new_figure(5.0), PLATFORMS[report.server].pitch(report.field)
     axes = figure.subplots()
     draw_pitch(axes, pitch)
     for number, run in enumerate(report.solos):
@@ -112,9 +150,10 @@ def _solos(report: PlayReport) -> Picture:
         axes.plot(
             *ball, color=ACTUAL if run.seconds else PALETTE[0], label=None if number else "ball"
         )
-    axes.set(xlim=(pitch.length / 2 - 32, pitch.length / 2 + 2), ylim=(-25, 25))
+    side = min(pitch.width / 2 + 1, 25)
+    axes.set(xlim=(max(pitch.length / 2 - 32, -3), pitch.length / 2 + 2), ylim=(-side, side))
     figure.legend(frameon=False, loc="outside right center")
-    return picture(figure, "solos", "Alone against an empty goal. A ball in red did not go in.")
+    return picture(figure, "solos", "Alone against an empty goal. A ball in orange did not go in.")
 
 
 def chase_section(report: ChaseReport) -> Section:

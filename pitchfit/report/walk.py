@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from PIL import Image, ImageDraw
 
 from pitchfit.evaluation.walk.gallery import Animation, Path
-from pitchfit.evaluation.walk.validation import WalkReport
+from pitchfit.evaluation.walk.validation import CommandRun, WalkReport
 from pitchfit.gait.config import AxisMap
 from pitchfit.report.parts import (
     ACTUAL,
@@ -29,19 +29,41 @@ SIDE_COLOURS = {"left": FITTED, "right": PALETTE[0], "middle": ACTUAL}
 
 
 def walk_section(report: WalkReport) -> Section:
+    walk, metrics = report.walk, report.metrics
+    server = "a server with the twin's physics" if walk.twin else walk.server
     blocks: list[Block] = [
-        f"The {report.walk.robot.name} walked on {report.walk.server} through `pitchfit agent`, "
-        "from starts that tuning never saw. Pushes, paths and the animation were run in process, "
-        "on the server's own model."
+        f"The {walk.robot.name} walked on {server} by its own senses, from starts that tuning "
+        "never saw. Pushes, paths and the animation were run in process, on the same model."
     ]
-    if falls := sum(
-        value or 0 for name, value in report.metrics.items() if name.endswith("_falls")
-    ):
+    falls, runs = (
+        sum(value or 0 for name, value in metrics.items() if name.endswith(ending))
+        for ending in ("_falls", "_runs")
+    )
+    if falls:
         blocks.append(Notice(f"It fell in {falls:g} of these runs."))
-    blocks += [_figures(report), _animation(report.animation), _velocities(report), _paths(report)]
+    blocks += [_figures(report), _velocities(report)]
+    if report.command_runs:
+        blocks.append(commands_picture(report.command_runs))
+    if report.animation:
+        blocks += [_animation(report.animation), _paths(report)]
     if any(each.best for each in report.rounds):
         blocks += [_tuning_curve(report), _rounds(report)]
-    return Section("The tuned walk", blocks)
+    speed = metrics.get("walk_top_speed")
+    held = f"holds {speed:.2f} m/s" if speed else "does not hold its top speed"
+    lead = f"The {walk.robot.name} {held}, and fell in {falls:g} of {runs:g} runs."
+    return Section("The tuned walk", blocks, [lead])
+
+
+def commands_picture(runs: Sequence[CommandRun]) -> Picture:
+    figure = new_figure(3.0)
+    asked = np.reshape([x for run in runs for x in run.asked], (-1, 3))
+    achieved = np.reshape([x for run in runs for x in run.achieved], (-1, 3))
+    titles = ("Forward, m/s", "Sideways, m/s", "Turn, rad/s")
+    for axis, (axes, title) in enumerate(zip(figure.subplots(1, 3), titles, strict=True)):
+        axes.axline((0, 0), slope=1, color=MUTED, linewidth=0.8)
+        axes.plot(asked[:, axis], achieved[:, axis], ".", color=FITTED, markersize=4)
+        axes.set(title=title, xlabel="commanded", ylabel="" if axis else "achieved")
+    return picture(figure, "commands", "A new command every 2 s, and the velocity at its end.")
 
 
 def _figures(report: WalkReport) -> Table:
@@ -96,7 +118,7 @@ def _velocities(report: WalkReport) -> Picture:
         axes.set(title=title, xlabel="commanded", ylabel="achieved" if axis == 0 else "")
     panels[0].legend(frameon=False, fontsize="small", handletextpad=0, borderaxespad=0)
     caption = (
-        "Commanded against achieved velocity. The squares were identified from the server's log, "
+        "Commanded against achieved velocity. The squares were measured without the map, "
         "and make the map; the dots are other commands, given through it."
     )
     return picture(figure, "walk_velocities", caption)

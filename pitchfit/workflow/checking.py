@@ -10,7 +10,7 @@ from pitchfit.agent.soccer.config import Tactics
 from pitchfit.ball.settings import BallSettings
 from pitchfit.documents import parse, suggestion
 from pitchfit.errors import PitchfitError
-from pitchfit.evaluation.nao_validation import SimsparkSettings
+from pitchfit.evaluation.nao import SimsparkSettings
 from pitchfit.evaluation.play import calibration as kick_calibration
 from pitchfit.evaluation.play.validation import PlayValidation
 from pitchfit.evaluation.walk import calibration as walk_calibration

@@ -55,6 +55,12 @@ class Profile:
         return Path("reports", self.name)
 
 
+def samples() -> Path:
+    """The project that comes with pitchfit: inside a wheel, or at the top of a checkout."""
+    package = Path(__file__).parents[1]
+    return package / "project" if (package / "project").is_dir() else package.parent
+
+
 def say(message: str) -> None:
     print(message, file=sys.stderr)
 

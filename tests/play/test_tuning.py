@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from pitchfit.agent.soccer.config import PlayFile
-from pitchfit.evaluation.play.calibration import fit_launches
 from pitchfit.gait.skills.config import Launch, SkillsFile
 from pitchfit.pipeline import calibrate_kicks, tune_skills, validate_play
 from pitchfit.platforms.rcsssmj.sketches import untuned
+from pitchfit.tuning.play.launches import fit_launches
 from pitchfit.tuning.play.rounds import objective_of
 from pitchfit.workflow.stage import Profile
 from pitchfit.workflow.tracking import tracking_uri

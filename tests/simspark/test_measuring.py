@@ -8,14 +8,14 @@ import pytest
 from pitchfit.agent.soccer.aiming import launched
 from pitchfit.ball.results import BallReport
 from pitchfit.errors import PitchfitError
-from pitchfit.evaluation.nao_calibration import fit_launch
-from pitchfit.evaluation.nao_validation import NaoReport, judge_commands
+from pitchfit.evaluation.nao import NaoReport
 from pitchfit.evaluation.play.trials import GetUpTrial, RunTrial
+from pitchfit.evaluation.walk.validation import judge_commands
 from pitchfit.gait.config import VelocityMap
 from pitchfit.gait.episodes import Episode, Trace
 from pitchfit.gait.skills.config import Kick, Launch
 from pitchfit.platforms.simspark.walking import start_for
-from pitchfit.tuning.simspark.kick import Outcome
+from pitchfit.tuning.simspark.kick import Outcome, fit_launch
 
 MISS = Outcome(0, False, np.zeros((50, 3)))
 

@@ -5,7 +5,7 @@ import pytest
 
 from pitchfit.agent.soccer.config import PlayFile
 from pitchfit.errors import PitchfitError
-from pitchfit.evaluation.nao_validation import NaoReport
+from pitchfit.evaluation.nao import NaoReport
 from pitchfit.gait.config import WalkFile
 from pitchfit.gait.skills.config import SkillsFile
 from pitchfit.pipeline.confirm_nao import stage

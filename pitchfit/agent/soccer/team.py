@@ -5,30 +5,19 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-import numpy as np
-
-from pitchfit.agent.body import IMPATIENT
+from pitchfit.agent import walking
 from pitchfit.agent.soccer.aiming import best_pass
 from pitchfit.agent.soccer.config import Role
 from pitchfit.agent.soccer.percept import Percept, SoccerBody
 from pitchfit.agent.soccer.player import Kit, Player
-from pitchfit.agent.soccer.rcsssmj import RcsssmjSoccerBody
-from pitchfit.agent.soccer.simspark import SimsparkSoccerBody
 from pitchfit.ball.tracker import BallTracker
 from pitchfit.errors import PitchfitError
-from pitchfit.gait.controller import ANGLES, ORIENTATION
-from pitchfit.gait.episodes import STAND
 from pitchfit.gait.skills import strike
-from pitchfit.gait.walker import Walker
-from pitchfit.servers.framing import Connection, ConnectionLost
+from pitchfit.platforms import platform_of
+from pitchfit.servers.framing import ConnectionLost
 
-ADAPTERS: dict[str, Callable[[Connection, Kit, str, int], SoccerBody]] = {
-    "rcsssmj": RcsssmjSoccerBody,
-    "simspark": SimsparkSoccerBody.join,
-}
 LINE_UP = (7, 1, 2, 8, 3, 9, 4, 10, 5, 11, 6)
 """A team of n takes the first n shirts, so that a small one has every role."""
-SILENCE_SECONDS = 60
 
 
 class Refused(PitchfitError):
@@ -37,10 +26,7 @@ class Refused(PitchfitError):
 
 def warm_up(kit: Kit) -> None:
     """Compile what play needs, because a server drops a player that keeps it waiting."""
-    walker, upright = Walker(kit.walk), np.zeros(ANGLES + len(kit.walk.robot.joints))
-    upright[ORIENTATION] = 1
-    walker.step(upright, STAND)
-    strike.compile_now(walker)
+    strike.compile_now(walking.warm_up(kit.walk))
     tracker = BallTracker(kit.ball)
     for step in range(3):
         tracker.update(0.04 * step, (0.1 * step, 0.0, kit.ball.floor + kit.ball.rest_height))
@@ -49,18 +35,10 @@ def warm_up(kit: Kit) -> None:
 
 @contextmanager
 def join(kit: Kit, host: str, port: int, team: str, unum: int) -> Iterator[SoccerBody]:
-    if kit.walk.server not in ADAPTERS:
-        raise PitchfitError(
-            f"the config is for a {kit.walk.robot.name} on {kit.walk.server}; "
-            f"the agent can play only on {', '.join(ADAPTERS)}"
-        )
-    if impatient := kit.walk.server in IMPATIENT:
-        warm_up(kit)
-    with Connection.open(host, port, SILENCE_SECONDS) as connection:
-        if not impatient:
-            warm_up(kit)
+    platform = platform_of(kit.walk)
+    with walking.connect(platform, host, port, lambda: warm_up(kit)) as connection:
         try:
-            body = ADAPTERS[kit.walk.server](connection, kit, team, unum)
+            body = platform.soccer_body(connection, kit, team, unum)
         except PitchfitError as error:
             if isinstance(error.__cause__, ConnectionLost):
                 raise Refused(str(error)) from error

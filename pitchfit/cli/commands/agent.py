@@ -53,8 +53,8 @@ def agent(
     import numpy as np
 
     from pitchfit.agent import walking
-    from pitchfit.agent.body import STOCK_PORTS
     from pitchfit.gait.episodes import FALLEN_HEIGHT, Plan, Trace, save_traces
+    from pitchfit.platforms import platform_of
     from pitchfit.servers.rcsssmj.protocol import check_team_name
 
     if plan and (walk, beam, seconds) != (None, None, None):
@@ -70,7 +70,7 @@ def agent(
         play_soccer(config, host, port, team, [unum], seconds)
         return
     gait = _load_walk(config)
-    port = port or STOCK_PORTS.get(gait.server, 0)
+    port = port or platform_of(gait).agent_port
     episodes = Plan.load(plan).episodes if plan else ()
     if any(episode.pushes for episode in episodes):
         raise PitchfitError(f"{plan}: a real server cannot push a robot; remove `pushes`")

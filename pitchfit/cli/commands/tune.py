@@ -92,14 +92,15 @@ def tune(
 def _start(text: str) -> tuple["WalkFile", dict[str, str]]:
     from pitchfit import files
     from pitchfit.gait.config import WalkFile
-    from pitchfit.tuning.walk.starts import ROBOTS, load_start, untuned
+    from pitchfit.platforms import robots as known_robots
+    from pitchfit.tuning.walk.starts import load_start, untuned
     from pitchfit.workflow.stage import Profile
 
     committed = Profile(text).models / "tuned_walk.json"
     for path in (Path(text), committed):
         if path.is_file():
             return load_start(path), {path.name: files.sha256(path)}
-    robots = {name.lower(): name for names in ROBOTS.values() for name in names}
+    robots = {name.lower(): name for name in known_robots()}
     if text.lower() in robots:
         return WalkFile(walk=untuned(robots[text.lower()])), {}
     missing = f"{text} is not a file" + ("" if Path(text).suffix else f", nor is {committed}")
@@ -109,16 +110,15 @@ def _start(text: str) -> tuple["WalkFile", dict[str, str]]:
 
 
 def _settings(path: Path | None, generations: int | None, server: str) -> "TuneSettings":
-    from pitchfit.servers.simspark.launch import require_program
+    from pitchfit.platforms import PLATFORMS
     from pitchfit.tuning.walk.rounds import TuneSettings
     from pitchfit.workflow.stage import PARAMS, read_params, section
 
     if path and "tune" not in read_params(path):
         raise PitchfitError(f"{path}: it has no `tune` section")
-    if server == "simspark":
-        require_program()
-    # A project's own `tune` section is for the pipeline's robots, which are twice the NAO's size.
-    has_file = path or (PARAMS.exists() and server != "simspark")
+    PLATFORMS[server].require()
+    # A project's own `tune` section does not suit a robot that needs bounds of its own.
+    has_file = path or (PARAMS.exists() and not PLATFORMS[server].bounds())
     settings = section("tune", TuneSettings, path or PARAMS) if has_file else TuneSettings()
     if generations is None:
         return settings

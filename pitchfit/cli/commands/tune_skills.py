@@ -36,8 +36,8 @@ def tune_skills(
     """Tune kicks and get-ups for a walk. Run it again after an interruption to resume."""
     from pitchfit.tuning.play.rounds import SkillSettings
     from pitchfit.workers import workers as start_workers
-    from pitchfit.workflow import tracked_skills
     from pitchfit.workflow.stage import Profile, section
+    from pitchfit.workflow.tuning import skills as tracked_skills
 
     if workers and scheduler:
         raise PitchfitError("give --workers or --scheduler (PITCHFIT_SCHEDULER), not both")

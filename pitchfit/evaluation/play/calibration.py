@@ -1,27 +1,19 @@
-"""The map from a kick's power to the ball's launch, and the kick's spread about it."""
+"""Giving each kick the map from its power to the ball's launch, and its spread about that."""
 
-import cmath
-from collections.abc import Sequence
-from typing import Any
-
-import numpy as np
 from pydantic import Field
 
-from pitchfit.agent.soccer.aiming import launched
-from pitchfit.agent.soccer.world import flat
 from pitchfit.ball.config import BallConfig
 from pitchfit.documents import Record
 from pitchfit.gait.config import WalkConfig
-from pitchfit.gait.skills.config import Kick, Launch, Skills, Spread, WalkKick
-from pitchfit.tuning.play.kick import APPROACHES, Flight, KickObjective
-
-KNOTS = 9
+from pitchfit.gait.skills.config import Skills
+from pitchfit.platforms import platform_of
+from pitchfit.tuning.play.kick import APPROACHES, Unreachable
 
 
 class CalibrationSettings(Record):
     approaches: int = Field(12, ge=4, le=APPROACHES)
     """For each kick, and none of them seen in tuning."""
-    powers: int = Field(4, ge=2)
+    powers: int = Field(4, ge=2, le=100)
     """Tried from each approach, by a kick that has a range."""
 
 
@@ -30,58 +22,12 @@ def calibrate(
 ) -> Skills:
     """A kick that does not move the ball, or falls as often as not, is left without launches."""
     for name, kick in skills.all_kicks.items():
-        objective, count = KickObjective(walk, skills, ball, name), settings.approaches
-        powers = np.ones((1, count))
-        if isinstance(kick, WalkKick) and kick.reach:
-            powers = np.linspace(0, 1, count * settings.powers).reshape(-1, count)
-        flights = [
-            objective.fly(kick, APPROACHES + number, float(power))
-            for (_, number), power in np.ndenumerate(powers)
-        ]
-        launches = fit_launches([flight.launch for flight in flights])
-        spread = _spread(ball, Kick(launches=launches), flights)
-        works = spread.falls < 0.5 and spread.distance > walk.robot.standing_height
+        objective = platform_of(walk).objectives(walk, skills, ball)[name]
+        try:
+            launches, spread = objective.measure(settings.approaches, settings.powers)
+            works = spread.falls < 0.5 and spread.distance > walk.robot.standing_height
+        except Unreachable:
+            spread, works = None, False
         measured = {"launches": launches if works else (), "spread": spread}
         skills = skills.with_kick(name, kick.model_copy(update=measured))
     return skills
-
-
-def fit_launches(launches: Sequence[Launch]) -> tuple[Launch, ...]:
-    """A cubic in the power for each part of the launch, with mis-kicks left out.
-
-    Powers at which the speed has stopped rising are dropped, so that the map can be inverted.
-    """
-    powers = np.array([each.power for each in launches])
-    rows = np.array([(x.speed, x.rise, x.spin, x.angle, *x.carry) for x in launches])
-    knots = np.linspace(powers.min(), powers.max(), KNOTS) if np.ptp(powers) else powers[:1]
-    terms = min(4, len(set(powers.tolist())))
-    design, kept = np.vander(powers, terms), np.ones(len(rows), bool)
-    for _ in range(3):
-        weights = np.linalg.lstsq(design[kept], rows[kept], rcond=None)[0]
-        errors = np.abs(rows - design @ weights)[:, [0, 3]]
-        kept = (errors <= 5 * np.median(errors, axis=0) + 1e-9).all(axis=1)
-    fitted: list[Launch] = []
-    for power, row in zip(knots, (np.vander(knots, terms) @ weights).round(5), strict=True):
-        if row[0] > (fitted[-1].speed if fitted else 0.0):
-            parts: dict[str, Any] = dict(zip(("speed", "rise", "spin", "angle"), row, strict=False))
-            fitted.append(Launch(power=power, carry=(row[4], row[5]), **parts))
-    return tuple(fitted)
-
-
-def _spread(ball: BallConfig, kick: Kick, flights: Sequence[Flight]) -> Spread:
-    """Each launch as it was, against the map's, both rolled to rest by the ball's model."""
-
-    def rest(each: Kick, flight: Flight) -> complex:
-        power = flight.launch.power
-        angle = np.interp(power, *np.transpose([(x.power, x.angle) for x in each.launches]))
-        return flat(launched(ball, each, 0j, flight.direction + angle, power).rest())
-
-    made = np.array([rest(Kick(launches=(flight.launch,)), flight) for flight in flights])
-    ratios = made / [rest(kick, flight) or cmath.rect(1e-9, 0) for flight in flights]
-    return Spread(
-        kicks=len(flights),
-        distance=round(float(np.abs(made).mean()), 3),
-        distance_sd=round(float(np.sqrt(np.mean((np.abs(ratios) - 1) ** 2))), 4),
-        direction_sd=round(float(np.sqrt(np.mean(np.angle(ratios) ** 2))), 4),
-        falls=float(np.mean([flight.fell for flight in flights])),
-    )

@@ -17,7 +17,7 @@ from pitchfit.ball.evaluate.baselines import baselines
 from pitchfit.documents import Document, Estimate
 from pitchfit.evaluation.play.trials import CHASE_SECONDS, RunTrial, chase_trial, pose_at
 from pitchfit.gait.skills.config import Launch, WalkKick
-from pitchfit.platforms.rcsssmj.grounds import Ground
+from pitchfit.platforms.ground import Ground
 
 BALL_ITSELF = "current"
 WRONG_MODEL_JITTER = 0.3

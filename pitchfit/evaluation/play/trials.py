@@ -16,8 +16,7 @@ from pitchfit.gait.controller import SETTLE_TIME
 from pitchfit.gait.episodes import STAND
 from pitchfit.gait.skills.kicking import Shot
 from pitchfit.gait.skills.mover import Intent
-from pitchfit.platforms.rcsssmj.grounds import UNUM, Ground
-from pitchfit.platforms.rcsssmj.physics import Pose
+from pitchfit.platforms.ground import UNUM, Ground, Pose
 from pitchfit.tuning.play.falls import Trip
 
 Point = tuple[float, float]

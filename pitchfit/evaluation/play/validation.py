@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 import numpy as np
@@ -10,15 +10,18 @@ from pydantic import Field, NonNegativeInt, PositiveFloat
 
 from pitchfit.agent.soccer.aiming import aim, best_pass, usable
 from pitchfit.agent.soccer.player import Kit
-from pitchfit.agent.soccer.rcsssmj import PITCHES
 from pitchfit.documents import Document, Record
 from pitchfit.evaluation.play import trials
 from pitchfit.evaluation.play.trials import GetUpTrial, KickTrial, RunTrial, pose_at
+from pitchfit.gait.config import optional
 from pitchfit.gait.skills.config import Kick
-from pitchfit.platforms.rcsssmj.grounds import Ground
+from pitchfit.platforms import platform_of
+from pitchfit.platforms.ground import Ground, Result
 from pitchfit.tuning.play.falls import Trip
 
-GET_UP_WITHIN, SCORE_WITHIN = 5.0, 45.0
+GET_UP_WITHIN = 5.0
+APPROACH = (2.2, 6.0)
+"""How far from the ball a kick sets off, in standing heights."""
 
 
 class PlayValidation(Record):
@@ -36,6 +39,7 @@ class PlayValidation(Record):
 class PlayReport(Document):
     kind: Literal["play report"] = "play report"
     field: str = "fifa"
+    server: str = optional("rcsssmj")
     kicks: dict[str, Kick] = {}
     """As calibrated."""
     long_kicks: tuple[KickTrial, ...] = ()
@@ -49,23 +53,23 @@ class PlayReport(Document):
     def metrics(self) -> dict[str, float | None]:
         """Null where there was no such trial."""
         walking, stopping = (
-            _mean([each.seconds or trials.KICK_SECONDS for each in kicks])
+            mean_of([each.seconds or trials.KICK_SECONDS for each in kicks])
             for kicks in (self.from_the_walk, self.after_stopping)
         )
         up = [(each.seconds or math.inf) <= GET_UP_WITHIN for each in self.get_ups]
         return {
-            "play_long_kick": _mean([each.distance for each in self.long_kicks]),
-            "play_long_kick_falls": _mean([each.fell for each in self.long_kicks]),
-            "play_pass_miss": _mean([each.miss for each in self.passes]),
+            "play_long_kick": mean_of([each.distance for each in self.long_kicks]),
+            "play_long_kick_falls": mean_of([each.fell for each in self.long_kicks]),
+            "play_pass_miss": mean_of([each.miss for each in self.passes]),
             "play_time_saved": round(1 - walking / stopping, 4) if walking and stopping else None,
-            "play_up_in_time": _mean(up),
-            "play_get_up_seconds": _mean([x.seconds for x in self.get_ups if x.seconds]),
-            "play_solo_goals": _mean([each.seconds is not None for each in self.solos]),
-            "play_solo_seconds": _mean([each.seconds for each in self.solos if each.seconds]),
+            "play_up_in_time": mean_of(up),
+            "play_get_up_seconds": mean_of([x.seconds for x in self.get_ups if x.seconds]),
+            "play_solo_goals": mean_of([each.seconds is not None for each in self.solos]),
+            "play_solo_seconds": mean_of([each.seconds for each in self.solos if each.seconds]),
         }
 
 
-def _mean(values: list[float] | list[bool]) -> float | None:
+def mean_of(values: Sequence[float]) -> float | None:
     return round(float(np.mean(values)), 4) if values else None
 
 
@@ -78,6 +82,7 @@ def validate(
     timed = range(settings.timed_kicks if ahead else 0)
     return PlayReport(
         field=settings.field,
+        server=kit.walk.server,
         kicks={n: Kick(launches=k.launches, spread=k.spread) for n, k in skills.all_kicks.items()},
         long_kicks=tuple(tests.long_kick(n, longest) for n in range(settings.long_kicks)),
         passes=tuple(tests.pass_to(n, distance) for n, distance in enumerate(settings.passes)),
@@ -94,6 +99,9 @@ class _Tests:
     ) -> None:
         self._ground, self._kit, self._settings, self._say = ground, kit, settings, say
 
+    def _try(self, trial: Callable[..., Result], *rest: object, kick_off: bool = False) -> Result:
+        return self._ground.attempt(lambda ground: trial(ground, self._kit, *rest), kick_off)
+
     def _random(self, test: str, number: int) -> np.random.Generator:
         self._say(f"{test} {number + 1}")
         return np.random.default_rng([self._settings.seed, number, *test.encode()])
@@ -101,10 +109,11 @@ class _Tests:
     def _kick(
         self, random: np.random.Generator, distance: float, name: str | None = None
     ) -> KickTrial:
-        """Across the centre spot in any direction, from 1.5 to 4 m away and from any side."""
+        """Across the centre spot in any direction, from any side of the ball."""
         ball, skills, direction = self._kit.ball, self._kit.play.skills, random.uniform(-3.2, 3.2)
         target, around = cmath.rect(distance / 2, direction), direction + random.normal(0, 1.0)
-        place = -target - cmath.rect(random.uniform(1.5, 4.0), around)
+        away = random.uniform(*APPROACH) * self._kit.walk.robot.standing_height
+        place = -target - cmath.rect(away, around)
 
         def choose(seen: complex) -> tuple[str, float, float]:
             if name:
@@ -113,7 +122,7 @@ class _Tests:
             return chosen.kick, chosen.direction, chosen.power
 
         pose = pose_at(place, around + random.normal(0, 0.5))
-        return trials.kick_trial(self._ground, self._kit, pose, -target, target, choose)
+        return self._try(trials.kick_trial, pose, -target, target, choose)
 
     def long_kick(self, number: int, name: str) -> KickTrial:
         spread = self._kit.play.skills.all_kicks[name].spread
@@ -132,23 +141,29 @@ class _Tests:
             pose_at(place, direction + random.uniform(-0.2, 0.2)),
             cmath.rect(9, direction),
         )
-        return trials.kick_trial(
-            self._ground, self._kit, pose, 0j, target, lambda _: (name, direction, 1.0), False
+        return self._try(
+            trials.kick_trial, pose, 0j, target, lambda _: (name, direction, 1.0), False
         )
 
     def get_up(self, number: int) -> GetUpTrial:
         random = self._random("get-up", number)
         pose = pose_at(complex(*random.uniform(-5, 5, 2)), random.uniform(-math.pi, math.pi))
-        return trials.get_up_trial(
-            self._ground, self._kit, pose, Trip.drawn(self._kit.walk, random)
-        )
+        while True:
+            trial = self._try(trials.get_up_trial, pose, Trip.drawn(self._kit.walk, random))
+            # A stumble that it walks away from without getting up was no fall.
+            if trial.lay_on or trial.seconds is None:
+                return trial
 
     def solo(self, number: int) -> RunTrial:
-        """A ball 17 m from goal, 15 to 45 degrees off centre, and 12 m from the robot."""
-        random, pitch = self._random("solo", number), PITCHES[self._settings.field]
+        """From the kick-off; or a ball 17 m from goal, off centre, and 12 m from the robot."""
+        random, platform = self._random("solo", number), platform_of(self._kit.walk)
+        pitch, seconds = platform.pitch(self._settings.field), platform.score_within
+        if platform.scores_from_kick_off:
+            x, y, heading = random.uniform((-1.2, -0.3, -0.3), (-0.6, 0.3, 0.3))
+            return self._try(trials.solo_trial, (x, y, heading), 0j, seconds, kick_off=True)
         off_centre = random.choice((-1, 1)) * math.radians(random.uniform(15, 45))
         ball, place = pitch.length / 2 - cmath.rect(17, off_centre), complex(math.inf)
         while max(map(abs, pitch.share(place))) > 1:
             place = ball + cmath.rect(12, random.uniform(-math.pi, math.pi))
         pose = pose_at(place, random.uniform(-math.pi, math.pi))
-        return trials.solo_trial(self._ground, self._kit, pose, ball, SCORE_WITHIN)
+        return self._try(trials.solo_trial, pose, ball, seconds)

@@ -1,20 +1,19 @@
-"""The map from commanded to achieved velocity: walk, ingest the server's log, and identify it."""
+"""The map from commanded to achieved velocity, measured on the real server."""
 
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
+import numpy as np
 from pydantic import Field
 
 from pitchfit.documents import Record
 from pitchfit.errors import PitchfitError
-from pitchfit.gait.config import AxisMap, Limits, VelocityMap, WalkConfig, WalkFile
-from pitchfit.gait.identification import GaitSettings, Walk, identify_gait
-from pitchfit.logs import read_log
-from pitchfit.platforms.rcsssmj.on_server import walk_on_server
-from pitchfit.tuning.walk.tasks import Stretch, along, held_in_turn
+from pitchfit.gait.config import AxisMap, Limits, VelocityMap, WalkConfig, optional
+from pitchfit.platforms import platform_of
+from pitchfit.platforms.record import Where
+from pitchfit.tuning.walk.tasks import along, held_in_turn
 
+ATTEMPTS = 3
 AXES = ("forward", "sideways", "turn")
 SETTLE_SECONDS = 1.5
 
@@ -27,6 +26,8 @@ class CalibrationSettings(Record):
     sideways: tuple[float, ...] = (0.4, 1.0, -0.4, -1.0)
     turn: tuple[float, ...] = (1.0, -1.0)
     hold_seconds: float = Field(3.0, ge=2.5, le=60)
+    curves: bool = optional(False)
+    """Whether to measure how far the path trails the heading in a curve."""
 
 
 @dataclass(frozen=True)
@@ -36,47 +37,47 @@ class Point:
     achieved: float
 
 
-def calibrate(config: WalkConfig, settings: CalibrationSettings) -> WalkConfig:
+def calibrate(
+    config: WalkConfig, settings: CalibrationSettings, where: Where = "private"
+) -> WalkConfig:
     """`config`, with the map that was measured, and no higher a top speed than it achieved."""
     config = config.model_copy(update={"velocity_map": VelocityMap()})
+    limits, points = config.limits, []
+    waiting = [along(0, share * limits.forward) for share in settings.forward]
+    waiting += [along(0, -share * limits.backward) for share in settings.backward]
+    waiting += [along(1, share * limits.sideways) for share in settings.sideways]
+    waiting += [along(2, share * limits.turn) for share in settings.turn]
+    # Each sets off from rest: a fall would hide the later ones, and a reversal overshoots.
+    for attempt in range(ATTEMPTS):
+        start = (-40.0, 20.0, 0.3 - 0.1 * attempt)
+        runs = [
+            held_in_turn(config, [limits.clamp(each)], settings.hold_seconds, SETTLE_SECONDS, start)
+            for each in waiting
+        ]
+        traces = platform_of(config).walk(config, [episode for episode, _ in runs], where, 2)
+        waiting = []
+        for trace, (_, (stretch,)) in zip(traces, runs, strict=True):
+            if trace.fell:
+                waiting.append(stretch.velocity)
+            else:
+                axis, achieved = stretch.axis, trace.steady_velocity(stretch.start, stretch.end)
+                points.append(Point(axis, stretch.velocity[axis], round(achieved[axis], 3)))
+        if not waiting:
+            break
+    config = with_map(config, points)
+    lag = {"lag": _lag(config, where) if settings.curves else 0.0}
+    return config.model_copy(update={"velocity_map": config.velocity_map.model_copy(update=lag)})
+
+
+def _lag(config: WalkConfig, where: Where) -> float:
+    """From curves to both sides, forward and backward."""
     limits = config.limits
-    forward = [along(0, share * limits.forward) for share in sorted(settings.forward)]
-    others = [along(0, -share * limits.backward) for share in settings.backward]
-    others += [along(1, share * limits.sideways) for share in settings.sideways]
-    others += [along(2, share * limits.turn) for share in settings.turn]
-    # The others each set off from rest: after a reversal the gait overshoots for seconds.
-    programmes = [
-        held_in_turn(config, list(map(limits.clamp, each)), settings.hold_seconds, SETTLE_SECONDS)
-        for each in (forward, *([velocity] for velocity in others))
-    ]
-    shares = [share for share in (range(1), range(1, len(programmes))) if share]
-    points = []
-    with tempfile.TemporaryDirectory(prefix="pitchfit-") as folder:
-        path = Path(folder, "walk.json")
-        WalkFile(walk=config).save(path)
-        logs = [Path(folder, f"{number}.log") for number in range(len(shares))]
-        episodes = [episode for episode, _ in programmes]
-        traces = walk_on_server(path, config.cycle, episodes, shares, logs)
-        for log, share in zip(logs, shares, strict=True):
-            walks = identify_gait([read_log(log)], GaitSettings(min_duration=1.2)).walks
-            for index in share:
-                trace, (_, stretches) = traces[index], programmes[index]
-                upright = [each for each in stretches if each.end <= trace.seconds + config.cycle]
-                points += match(upright, walks, trace.started)
-    return with_map(config, points)
-
-
-def match(stretches: Sequence[Stretch], walks: Sequence[Walk], started: float) -> list[Point]:
-    """Pair each command with the identified walk that filled most of its time."""
-    points = []
-    for stretch in stretches:
-        start, end = started + stretch.start, started + stretch.end
-        overlaps = [min(end, walk.t_end) - max(start, walk.t_start) for walk in walks]
-        if max(overlaps, default=0) > (end - start) / 3:
-            walk = walks[overlaps.index(max(overlaps))]
-            achieved = (walk.speed_x, walk.speed_y, walk.turn_rate)[stretch.axis]
-            points.append(Point(stretch.axis, stretch.velocity[stretch.axis], round(achieved, 3)))
-    return points
+    speeds, turn = (limits.agile_speed, -limits.backward), 0.7 * limits.turn
+    curves = [(speed, 0.0, side * turn) for speed in speeds for side in (1, -1)]
+    episode, stretches = held_in_turn(config, curves, hold_seconds=1.0)
+    (trace,) = platform_of(config).walk(config, [episode], where)
+    made = [trace.mean_velocity(x.start, x.end) for x in stretches if x.end < trace.seconds]
+    return round(-float(np.mean([y / (x * z) for x, y, z in made])), 3) if made else 0.0
 
 
 def with_map(config: WalkConfig, points: Sequence[Point]) -> WalkConfig:

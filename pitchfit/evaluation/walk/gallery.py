@@ -1,5 +1,7 @@
 """Walks made in process for the report to draw: the paper's Figs. 8 and 9, and an animation."""
 
+from typing import Any
+
 import mujoco
 import numpy as np
 
@@ -25,6 +27,14 @@ class Animation(Record):
     """The side (`left`, `right` or `middle`) and the number of points of each line of a frame."""
     frames: tuple[tuple[tuple[int, int, int], ...], ...]
     """In millimetres."""
+
+
+def drawn(config: WalkConfig) -> dict[str, Any]:
+    return {
+        "parallel": parallel_walks(config),
+        "turning": turning_walks(config),
+        "animation": animation(config),
+    }
 
 
 def parallel_walks(config: WalkConfig) -> tuple[Path, ...]:

@@ -1,20 +1,17 @@
-"""Judging a walk on the real server, through `pitchfit agent`, on seeds that tuning never draws."""
+"""Judging a walk on the real server, by its own senses, on seeds that tuning never draws."""
 
-import tempfile
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Literal
 
 import numpy as np
 from pydantic import Field
 
-from pitchfit.agent.config import AgentConfig
 from pitchfit.documents import Document, Record
 from pitchfit.evaluation.walk import gallery
 from pitchfit.gait.config import TuningRound, Velocity, WalkConfig, WalkFile
 from pitchfit.gait.episodes import STAND, Episode, Trace
-from pitchfit.platforms.rcsssmj.on_server import share_out, walk_on_server
-from pitchfit.platforms.rcsssmj.rollout import roll_out
+from pitchfit.platforms import platform_of
+from pitchfit.platforms.record import Where
 from pitchfit.tuning.walk.tasks import Stretch, Task, along, held_in_turn
 
 REACH_SECONDS, HOLD_SECONDS, STOP_SECONDS = 5.0, 24.0, 5.0
@@ -22,16 +19,19 @@ REACH_SECONDS, HOLD_SECONDS, STOP_SECONDS = 5.0, 24.0, 5.0
 SPRINT = Task(kind="sprint", seconds=REACH_SECONDS + HOLD_SECONDS - 0.8, stop_seconds=STOP_SECONDS)
 COMMANDS = Task(kind="commands", seconds=30)
 PUSHES = Task(kind="sprint", speed=1.3, seconds=30, push=0.2)
+JUDGED_SECONDS = 0.8
+"""The end of each changing command, over which its velocity is measured."""
+_MOST_RUNS = 2**12
 
 
 class ValidationSettings(Record):
     """The `validate_walk` section of params.yaml: how many runs of each kind."""
 
-    sprints: int = Field(1, ge=1)
-    command_runs: int = Field(1, ge=1)
-    tracking_runs: int = Field(1, ge=1)
+    sprints: int = Field(1, ge=1, le=_MOST_RUNS)
+    command_runs: int = Field(1, ge=1, le=_MOST_RUNS)
+    tracking_runs: int = Field(1, ge=1, le=_MOST_RUNS)
     """Each holds a forward, backward, sideways and turning command, and then stands."""
-    push_runs: int = Field(2, ge=1)
+    push_runs: int = Field(2, ge=1, le=_MOST_RUNS)
     servers: int = Field(2, ge=1, le=64)
     seed: int = Field(0, ge=0, lt=2**16)
 
@@ -39,6 +39,12 @@ class ValidationSettings(Record):
 class Held(Record):
     asked: Velocity
     achieved: Velocity
+
+
+class CommandRun(Record):
+    asked: tuple[Velocity, ...]
+    achieved: tuple[Velocity, ...]
+    fell: bool
 
 
 class WalkReport(Document):
@@ -51,43 +57,47 @@ class WalkReport(Document):
     held: tuple[Held, ...]
     sprint_speeds: tuple[float, ...]
     """Of the first sprint, over each half second."""
-    parallel: tuple[gallery.Path, ...]
-    turning: tuple[gallery.Path, ...]
-    animation: gallery.Animation
+    sprints: tuple[float | None, ...] = ()
+    """The speed of each over 24 s; null for one that fell."""
+    command_runs: tuple[CommandRun, ...] = ()
+    parallel: tuple[gallery.Path, ...] = ()
+    turning: tuple[gallery.Path, ...] = ()
+    animation: gallery.Animation | None = None
+    """These three, and pushes, need a server whose model runs in process."""
 
 
-def validate(walk: WalkFile, profile: str, settings: ValidationSettings) -> WalkReport:
-    config = walk.walk
+def validate(
+    walk: WalkFile, profile: str, settings: ValidationSettings, where: Where = "private"
+) -> WalkReport:
+    """Sprints, changing commands, held commands and pushes. `profile` does not matter."""
+    config, platform = walk.walk, platform_of(walk.walk)
+    limits, reach = config.limits, platform.run_up_seconds
 
     def seeds(kind: int, count: int) -> range:
-        first = settings.seed * 2**16 + kind * 2**12
+        first = settings.seed * 2**16 + kind * _MOST_RUNS
         return range(first, first + count)
 
-    sprints = [SPRINT.episode(config.limits, seed) for seed in seeds(0, settings.sprints)]
-    changing = [COMMANDS.episode(config.limits, seed) for seed in seeds(1, settings.command_runs)]
+    sprint = SPRINT.model_copy(update={"seconds": SPRINT.seconds + reach - REACH_SECONDS})
+    sprints = [sprint.episode(limits, seed) for seed in seeds(0, settings.sprints)]
+    changing = [COMMANDS.episode(limits, seed) for seed in seeds(1, settings.command_runs)]
     tracking = [_tracking(config, seed) for seed in seeds(2, settings.tracking_runs)]
     episodes = [*sprints, *changing, *(episode for episode, _ in tracking)]
-    with tempfile.TemporaryDirectory(prefix="pitchfit-") as folder:
-        exported = Path(folder, "agent.json")
-        AgentConfig(profile=profile, walk=config).save(exported)
-        shares = share_out(episodes, settings.servers)
-        traces = iter(walk_on_server(exported, config.cycle, episodes, shares))
+    traces = iter(platform.walk(config, episodes, where, settings.servers))
     sprinted, changed = [next(traces) for _ in sprints], [next(traces) for _ in changing]
     tracked = list(traces)
     held = [
-        Held(asked=stretch.velocity, achieved=_achieved(trace, stretch))
+        Held(asked=stretch.velocity, achieved=trace.steady_velocity(stretch.start, stretch.end))
         for trace, (_, stretches) in zip(tracked, tracking, strict=True)
         for stretch in stretches
         if stretch.end < trace.seconds
     ]
-    pushes = [PUSHES.episode(config.limits, seed) for seed in seeds(3, settings.push_runs)]
-    metrics = {
-        **sprint_metrics(sprinted),
-        **tracking_metrics(held),
-        **_falls("tracking", tracked),
-        **_falls("command", changed),
-        **_falls("push", [roll_out(config, episode) for episode in pushes]),
-    }
+    metrics = sprint_metrics(sprinted, reach) | tracking_metrics(held)
+    metrics |= _falls("tracking", tracked) | _falls("command", changed)
+    drawn = {}
+    if platform.has_model:
+        pushes = [PUSHES.episode(limits, seed) for seed in seeds(3, settings.push_runs)]
+        metrics |= _falls("push", platform.walk(config, pushes, "in process"))
+        drawn = gallery.drawn(config)
     first = sprinted[0]
     return WalkReport(
         walk=config,
@@ -98,26 +108,41 @@ def validate(walk: WalkFile, profile: str, settings: ValidationSettings) -> Walk
             round(first.speed_between(time, time + 0.5), 3)
             for time in np.arange(0, first.seconds - 0.5, 0.5)
         ),
-        parallel=gallery.parallel_walks(config),
-        turning=gallery.turning_walks(config),
-        animation=gallery.animation(config),
+        sprints=tuple(
+            None if trace.fell else round(trace.speed_between(reach, reach + HOLD_SECONDS), 4)
+            for trace in sprinted
+        ),
+        command_runs=tuple(map(judge_commands, changing, changed)),
+        **drawn,
     )
 
 
-def sprint_metrics(traces: Sequence[Trace]) -> dict[str, float | None]:
+def sprint_metrics(
+    traces: Sequence[Trace], reach: float = REACH_SECONDS
+) -> dict[str, float | None]:
     """Each speed is that of the worst run; one that fell held no speed."""
-    end = REACH_SECONDS + HOLD_SECONDS
 
     def speeds(start: float, stop: float) -> list[float]:
         return [0.0 if trace.fell else trace.speed_between(start, stop) for trace in traces]
 
     stopped = [t.speed_between(t.seconds - 1, t.seconds) for t in traces if not t.fell]
     return {
-        "top_speed": min(speeds(REACH_SECONDS, end)),
+        "top_speed": min(speeds(reach, reach + HOLD_SECONDS)),
         "speed_by_5_s": min(speeds(REACH_SECONDS - 1, REACH_SECONDS)),
         "speed_after_stop": max(stopped, default=None),
         **_falls("sprint", traces),
     }
+
+
+def judge_commands(episode: Episode, trace: Trace) -> CommandRun:
+    """Each command that it stayed up for, against its velocity just before the next."""
+    ends = {time + COMMANDS.interval - 2 * trace.cycle: asked for time, asked in episode.commands}
+    upright = [end for end in ends if end < trace.seconds - trace.cycle / 2]
+    return CommandRun(
+        asked=tuple(np.round(ends[end], 3).tolist() for end in upright),
+        achieved=tuple(trace.steady_velocity(end - JUDGED_SECONDS, end) for end in upright),
+        fell=trace.fell,
+    )
 
 
 def tracking_metrics(held: Sequence[Held]) -> dict[str, float | None]:
@@ -161,10 +186,3 @@ def _tracking(config: WalkConfig, seed: int) -> tuple[Episode, list[Stretch]]:
     ]
     start = (random.uniform(-40, -10), 25.0, random.uniform(-np.pi, np.pi))
     return held_in_turn(config, velocities, hold_seconds=3.0, settle_seconds=1.5, start=start)
-
-
-def _achieved(trace: Trace, stretch: Stretch) -> Velocity:
-    """A tapered mean, since a plain one depends on where in its sway the robot starts and ends."""
-    rows = trace.velocities[round(stretch.start / trace.cycle) : round(stretch.end / trace.cycle)]
-    forward, side, turn = np.average(rows, axis=0, weights=np.hanning(len(rows))).round(4).tolist()
-    return forward, side, turn

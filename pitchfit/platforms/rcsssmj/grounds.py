@@ -4,7 +4,6 @@ import math
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from typing import Protocol
 
 import numpy as np
 
@@ -13,43 +12,34 @@ from pitchfit.agent.soccer.player import Kit
 from pitchfit.agent.soccer.rcsssmj import PITCHES, sight_error, sighted
 from pitchfit.agent.soccer.team import join, warm_up
 from pitchfit.errors import PitchfitError
-from pitchfit.platforms.rcsssmj.physics import Pose, physics
+from pitchfit.platforms.ground import TEAM, UNUM, Ground, Pose
+from pitchfit.platforms.rcsssmj.physics import physics
+from pitchfit.platforms.rcsssmj.record import FULL_RULES as FULL_RULES
+from pitchfit.platforms.rcsssmj.record import Rcsssmj
+from pitchfit.platforms.record import Where
 from pitchfit.recording.watcher import BallWatcher
-from pitchfit.servers.rcsssmj.launch import local_server
+from pitchfit.servers.address import Address
 from pitchfit.servers.rcsssmj.trainer import Trainer
 
-TEAM, UNUM = "trial", 7
-FULL_RULES = ("--rules", "fifa")
-"""The server's default rules allow seven players a side, and end after five minutes."""
 RENEW_AFTER_SECONDS = 40 * 60
 """A half of the full rules lasts 45 minutes."""
 
 
-class Ground(Protocol):
-    @property
-    def body(self) -> SoccerBody: ...
-
-    def place(self, pose: Pose, ball: complex) -> None:
-        """Put the robot, upright and with every joint at zero, and the ball there, in open play."""
-
-    def launch(self, ball: complex, velocity: complex) -> None:
-        """Within a few cycles."""
-
-    def ball(self) -> tuple[float, complex]:
-        """The time of the latest truth, and where the ball then was. No player is told."""
-
-
-class ServerGround:
+class ServerGround(Ground):
     def __init__(self, kit: Kit, body: SoccerBody, trainer: Trainer) -> None:
-        self.body, self._trainer, self._kit = body, trainer, kit
+        self._body, self._trainer, self._kit = body, trainer, kit
         self._latest = (0.0, 0j)
         threading.Thread(target=self._watch, daemon=True).start()
 
+    @property
+    def body(self) -> SoccerBody:
+        return self._body
+
     def _watch(self) -> None:
-        watcher = BallWatcher(self._trainer.name)
+        trainer, watcher = self._trainer, BallWatcher(self._trainer.name)
         with suppress(PitchfitError):
             while True:
-                if seen := watcher.read(self._trainer.receive()):
+                if seen := watcher.read(trainer.receive()):
                     self._latest = seen.time, complex(*seen.position[:2])
 
     def place(self, pose: Pose, ball: complex) -> None:
@@ -61,7 +51,10 @@ class ServerGround:
         self._trainer.drop_ball()
         for moved in (False, True):
             for _ in range(500):
-                senses = self.body.perceive().senses
+                percept = self.body.perceive()
+                if percept.mode == "game_over":
+                    raise PitchfitError(f"the game on {self._trainer.name} is over; restart it")
+                senses = percept.senses
                 self.body.answer(limp)
                 ready = abs(self.ball()[1] - ball) < 0.01 and senses[2] > 2 * there[2]
                 if math.dist(senses[:3], there) < 0.05 if moved else ready:
@@ -79,51 +72,43 @@ class ServerGround:
         return self._latest
 
 
-class _RenewedGround:
-    """Takes a new server between trials, because the referee stops all play at half-time."""
+class _JoinedGround(ServerGround):
+    """Takes a new private server between trials, since the referee stops all play at half-time."""
 
-    def __init__(self, kit: Kit, field: str, stack: ExitStack) -> None:
-        self._kit, self._field, self._stack = kit, field, stack
-        self._ground = self._start()
+    def __init__(self, kit: Kit, field: str, address: Address | None, stack: ExitStack) -> None:
+        self._kit, self._field, self._address, self._stack = kit, field, address, stack
+        self._join()
 
-    def _start(self) -> ServerGround:
+    def _join(self) -> None:
         self._stack.close()
-        enter = self._stack.enter_context
-        server = enter(local_server(field=self._field, options=FULL_RULES))
-        body = enter(join(self._kit, server.host, server.agent_port, TEAM, UNUM))
-        trainer = enter(Trainer.open(server.host, server.monitor_port, None))
-        return ServerGround(self._kit, body, trainer)
-
-    @property
-    def body(self) -> SoccerBody:
-        return self._ground.body
+        enter, kit = self._stack.enter_context, self._kit
+        server = self._address or enter(Rcsssmj().serve(kit.walk, field=self._field))
+        body = enter(join(kit, server.host, server.agent_port, TEAM, UNUM))
+        super().__init__(kit, body, enter(Trainer.open(server.host, server.monitor_port, None)))
 
     def place(self, pose: Pose, ball: complex) -> None:
-        if self.ball()[0] > RENEW_AFTER_SECONDS:
-            self._ground = self._start()
-        self._ground.place(pose, ball)
-
-    def launch(self, ball: complex, velocity: complex) -> None:
-        self._ground.launch(ball, velocity)
-
-    def ball(self) -> tuple[float, complex]:
-        return self._ground.ball()
+        if not self._address and self.ball()[0] > RENEW_AFTER_SECONDS:
+            self._join()
+        super().place(pose, ball)
 
 
 @contextmanager
-def server_ground(kit: Kit, field: str = "fifa") -> Iterator[Ground]:
+def server_ground(kit: Kit, field: str = "fifa", where: Where = "private") -> Iterator[Ground]:
     # First, because a server without players runs as fast as it can.
     warm_up(kit)
     with ExitStack() as stack:
-        yield _RenewedGround(kit, field, stack)
+        if where == "in process":
+            yield LocalGround(kit, field)
+        else:
+            yield _JoinedGround(kit, field, None if where == "private" else where, stack)
 
 
-class LocalGround:
+class LocalGround(Ground):
     """The server's physics and sight, several times quicker, with no goals and no referee."""
 
     def __init__(self, kit: Kit, field: str = "fifa") -> None:
         warm_up(kit)
-        self._world, self._pitch = physics(kit.walk.robot.name, ball=True), PITCHES[field]
+        self._world, self._pitch = physics(kit.walk, ball=True), PITCHES[field]
         self._view = math.degrees(kit.play.skills.head.view)
         self._cycles = 0
         self._cycle = kit.walk.cycle

@@ -3,14 +3,16 @@
 import sys
 import tempfile
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 
 from pitchfit.errors import PitchfitError
+from pitchfit.gait.config import WalkConfig, WalkFile
 from pitchfit.gait.episodes import Episode, Plan, Trace, load_traces
+from pitchfit.platforms.rcsssmj.record import Rcsssmj
+from pitchfit.platforms.record import Where
+from pitchfit.servers.address import Address
 from pitchfit.servers.process import guarded
-from pitchfit.servers.rcsssmj.launch import local_server
 
 
 def share_out(episodes: Sequence[Episode], servers: int) -> list[list[int]]:
@@ -21,29 +23,39 @@ def share_out(episodes: Sequence[Episode], servers: int) -> list[list[int]]:
     return shares
 
 
+def walk_through_agent(
+    walk: WalkConfig, episodes: Sequence[Episode], where: Where, servers: int
+) -> list[Trace]:
+    """On the server at an address, or shared out among that many private ones."""
+    address = where if isinstance(where, Address) else None
+    with tempfile.TemporaryDirectory(prefix="pitchfit-") as folder:
+        WalkFile(walk=walk).save(path := Path(folder, "walk.json"))
+        shares = share_out(episodes, 1 if address else servers)
+        return walk_on_server(path, walk.cycle, episodes, shares, walk=walk, address=address)
+
+
 def walk_on_server(
     config: Path,
     cycle: float,
     episodes: Sequence[Episode],
     shares: Sequence[Sequence[int]],
     logs: Sequence[Path] | None = None,
+    *,
+    walk: WalkConfig | None = None,
+    address: Address | None = None,
 ) -> list[Trace]:
     """Walk each share of the episodes on a server of its own, which writes its entry of `logs`."""
-    with ExitStack() as stack, ThreadPoolExecutor(len(shares)) as threads:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="pitchfit-")))
-        starting = [
-            threads.submit(stack.enter_context, local_server(log=logs[number] if logs else None))
-            for number in range(len(shares))
-        ]
-        agents = []
+    with ExitStack() as stack:
+        enter, agents = stack.enter_context, []
+        folder = Path(enter(tempfile.TemporaryDirectory(prefix="pitchfit-")))
         for number, share in enumerate(shares):
-            server = starting[number].result()
+            server = address or enter(Rcsssmj().serve(walk, log=logs[number] if logs else None))
             plan, trace = folder / f"{number}.json", folder / f"{number}.csv"
             Plan(episodes=tuple(episodes[index] for index in share)).save(plan)
             command = [sys.executable, "-m", "pitchfit", "agent", str(config.absolute())]
             command += ["--host", server.host, "--port", str(server.agent_port)]
             command += ["--plan", str(plan), "--trace", str(trace)]
-            agents.append((stack.enter_context(guarded(command)), trace))
+            agents.append((enter(guarded(command)), trace))
         traces: dict[int, Trace] = {}
         for (agent, trace), share in zip(agents, shares, strict=True):
             if agent.wait():

@@ -12,12 +12,11 @@ import numpy as np
 from pitchfit.gait.compiled import cached
 from pitchfit.gait.config import WalkConfig
 from pitchfit.gait.controller import ANGLES, GYRO
+from pitchfit.platforms.ground import Pose
 from pitchfit.robot.from_model import twin_model
 from pitchfit.robot.twin import Twin
 from pitchfit.servers.rcsssmj.model import SUBSTEPS
 
-Pose = tuple[float, float, float]
-"""x, y and heading."""
 Snapshot = tuple[np.ndarray, np.ndarray, tuple[np.ndarray, ...]]
 VARIANTS = 4
 """Seeds share this many draws of a twin, since each takes a tenth of a second to compile."""

@@ -7,19 +7,17 @@ import atexit
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from typing import TypeVar
 
 import numpy as np
 
 from pitchfit.agent.simspark.body import LANDING_CYCLES, SimsparkBody
 from pitchfit.errors import PitchfitError
+from pitchfit.platforms.ground import Result
 from pitchfit.robot.description import Robot
 from pitchfit.servers.framing import Connection, ConnectionLost, NoAnswer
 from pitchfit.servers.simspark import monitor
 from pitchfit.servers.simspark.launch import Server, local_server
 from pitchfit.servers.simspark.monitor import Frame, FrameReader
-
-Result = TypeVar("Result")
 
 TEAM, UNUM = "pitchfit", 2
 COARSE, EVERY_CYCLE = 0.2, 0.02
@@ -40,7 +38,7 @@ class Arena(SimsparkBody):
     """The agent's own adapter, with the trainer's powers and the true poses beside it."""
 
     def __init__(self, server: Server, connection: Connection, robot: Robot) -> None:
-        self.server = server
+        self.server, self.robot = server, robot
         self._reader, self._unread, self._cycles = FrameReader(), list[bytes](), 0
         self._frames: list[Frame] = []
         super().__init__(connection, robot, TEAM, UNUM)

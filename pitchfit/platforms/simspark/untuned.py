@@ -1,6 +1,9 @@
-"""The NAO's hand-set walk, and the ranges that suit a robot of its size and servos."""
+"""The NAO's hand-set walk and tactics, and the ranges that suit a robot of its size and servos."""
+
+from pydantic import Field
 
 from pitchfit.agent.simspark.nao import nao
+from pitchfit.agent.soccer.config import TABLE, Role, Tactics
 from pitchfit.gait.config import Limits, Schedule, WalkConfig
 from pitchfit.gait.parameters import PARAMETERS
 
@@ -59,6 +62,16 @@ BOUNDS = {name: (each.default, each.default) for name, each in PARAMETERS.items(
     name: (low, high) for name, (_, low, high) in _SPACE.items()
 }
 """The servos' gains are fixed: this server has no use for them."""
+_ATTACK = tuple(
+    (side, "shoot", "shoot", "shoot") for side in ("clear_left", "shoot", "clear_right")
+)
+
+
+class NaoTactics(Tactics):
+    """Its kick has one power, so it cannot dribble or pass short: every kick is at the goal."""
+
+    table: dict[Role, tuple[tuple[str, ...], ...]] = TABLE | {"attacker": _ATTACK}
+    least_chance: float = Field(0.0, ge=0, le=1)
 
 
 def untuned_walk(robot: str = "nao0") -> WalkConfig:

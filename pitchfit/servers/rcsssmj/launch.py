@@ -4,22 +4,15 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 from pitchfit.errors import PitchfitError
+from pitchfit.servers.address import Server
 from pitchfit.servers.process import LOOPBACK, Process, free_ports, guarded
 
 START_SECONDS = 90
 ATTEMPTS = 3
-
-
-@dataclass(frozen=True)
-class Server:
-    host: str
-    agent_port: int
-    monitor_port: int
-    process: Process
+STOCK_PROGRAM: tuple[str, ...] = (sys.executable, "-m", "rcsssmj")
 
 
 @contextmanager
@@ -29,8 +22,9 @@ def local_server(
     field: str = "fifa",
     realtime: bool = False,
     options: Sequence[str] = (),
+    program: Sequence[str] = STOCK_PROGRAM,
 ) -> Iterator[Server]:
-    """The unmodified server, on free ports, until the block or this process ends.
+    """The server, on free ports, until the block or this process ends.
 
     Unless `realtime`, it waits for every agent each cycle and otherwise runs as fast as it can.
     It appends to `log`, which is complete once the block has ended.
@@ -40,7 +34,7 @@ def local_server(
     for attempt in range(1, ATTEMPTS + 1):
         agent_port, monitor_port = free_ports(2)
         address = ["--host", LOOPBACK, "--aport", str(agent_port), "--mport", str(monitor_port)]
-        with guarded([sys.executable, "-m", "rcsssmj", *address, *arguments, *options]) as process:
+        with guarded([*program, *address, *arguments, *options]) as process:
             if _has_started(process):
                 yield Server(LOOPBACK, agent_port, monitor_port, process)
                 return

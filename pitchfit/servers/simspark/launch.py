@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pitchfit.errors import PitchfitError
+from pitchfit.servers import address
 from pitchfit.servers.process import LOOPBACK, Process, free_ports, guarded
 from pitchfit.servers.simspark.monitor import Monitor
 
@@ -24,7 +25,7 @@ $agentSyncMode = true
 $threadedAgentControl = false
 $serverMultiThreadedMode = false
 $enableInternalMonitor = false
-$recordLogfile = false
+$recordLogfile = {log}
 $monitorStep = {monitor_step}
 sparkSetupServer()
 run "scripts/materials.rb"
@@ -35,11 +36,7 @@ run "naosoccersim.rb"
 
 
 @dataclass(frozen=True)
-class Server:
-    host: str
-    agent_port: int
-    monitor_port: int
-    process: Process
+class Server(address.Server):
     monitor: Monitor
     """Frames come in, and the trainer's commands go out."""
 
@@ -65,16 +62,19 @@ def require_program() -> Path:
 
 
 @contextmanager
-def local_server(monitor_step: float = 0.04) -> Iterator[Server]:
+def local_server(monitor_step: float = 0.04, log: Path | None = None) -> Iterator[Server]:
     """The server on free ports, until the block or this process ends.
 
     It waits for every agent each cycle, and with none it runs as fast as it can. It sends a frame,
-    and reads the trainer's commands, every `monitor_step` seconds.
+    and reads the trainer's commands, every `monitor_step` seconds. Its own log is in `log` once
+    the block has ended.
     """
     program = require_program()
     with tempfile.TemporaryDirectory(prefix="pitchfit-") as folder:
         script = Path(folder, "start.rb")
-        script.write_text(_SCRIPT.format(monitor_step=float(monitor_step)))
+        script.write_text(
+            _SCRIPT.format(monitor_step=float(monitor_step), log=str(bool(log)).lower())
+        )
         for attempt in range(1, ATTEMPTS + 1):
             agent_port, monitor_port = free_ports(2)
             command = [str(program), "--script-path", str(script)]
@@ -83,6 +83,8 @@ def local_server(monitor_step: float = 0.04) -> Iterator[Server]:
                 if monitor := _connect(process, monitor_port):
                     with monitor:
                         yield Server(LOOPBACK, agent_port, monitor_port, process, monitor)
+                    if log:
+                        shutil.copyfile(process.folder / "sparkmonitor.log", log)
                     return
                 # Another program can take a port before the server has bound it.
                 if attempt == ATTEMPTS or not _lost_port(process):

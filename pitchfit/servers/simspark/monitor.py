@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pitchfit.servers.framing import Connection
+from pitchfit.servers.rcsssmj.trainer import Trainer
 
 _NODE = b"(nd"
 _TIME = re.compile(rb"\(time ([^)]+)\)")
@@ -17,8 +17,15 @@ _FORWARD_FIRST = np.array([[0, -1, 0], [1, 0, 0], [0, 0, 1]])
 """From x forward and y left to the server's x right and y forward."""
 
 
-class Monitor(Connection):
+class Monitor(Trainer):
     """Unread frames fill the socket, and the server then drops some, so keep reading."""
+
+    def move_agent(self, team: str, unum: int, position: Sequence[float], heading: float) -> None:
+        """`team` is its side, `Left` or `Right`."""
+        super().move_agent(team, unum, position, heading - math.pi / 2)
+
+    def drop_ball(self) -> None:
+        self.send(set_play_mode("PlayOn"))
 
     def waiting(self) -> list[bytes]:
         """The frames that have come, without waiting for another."""

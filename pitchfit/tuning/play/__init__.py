@@ -1,1 +1,1 @@
-"""Tuning, calibrating and judging the kicks, the get-ups and the play."""
+"""The objectives of the kicks, the steering and the get-ups, in process."""

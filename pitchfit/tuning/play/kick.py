@@ -16,7 +16,7 @@ from pitchfit.agent.soccer.aiming import launched
 from pitchfit.ball.config import BallConfig
 from pitchfit.errors import PitchfitError
 from pitchfit.gait.config import Velocity, WalkConfig
-from pitchfit.gait.skills.config import Kick, Launch, Skills, StandingKick, WalkKick
+from pitchfit.gait.skills.config import Kick, Launch, Skills, Spread, StandingKick, WalkKick
 from pitchfit.gait.skills.kick_parameters import KICK_PARAMETERS
 from pitchfit.gait.skills.kicking import Shot, kicker_for
 from pitchfit.gait.skills.mover import Mover
@@ -24,6 +24,7 @@ from pitchfit.gait.skills.recovery import up_in_torso
 from pitchfit.gait.skills.steering import wrapped
 from pitchfit.platforms.rcsssmj.physics import Physics, Snapshot, physics
 from pitchfit.tuning.play import frames
+from pitchfit.tuning.play.launches import Flight, fit_launches, spread_of
 from pitchfit.tuning.search import Problem, Score, Values
 
 APPROACHES = 600
@@ -32,6 +33,10 @@ APPROACH_SECONDS, WALK_ON_SECONDS = 14.0, 1.2
 SIGHT_ERROR = 0.003
 FAR_ENOUGH = 24.0
 """Distance beyond this is worth less than aim and balance (m)."""
+
+
+class Unreachable(PitchfitError):
+    """The walk cannot bring the robot to where a kick begins."""
 
 
 @dataclass(frozen=True)
@@ -44,23 +49,6 @@ class Approach:
     direction: float
     foot: int
     afterwards: Velocity
-
-
-@dataclass(frozen=True)
-class Flight:
-    """What a kick did, as if made with the left foot."""
-
-    launch: Launch
-    direction: float
-    """Of the aim, on the field."""
-    distance: float
-    """By the ball's model, had it left along the x axis, where it goes the least far."""
-    fell: bool
-    unrest: float
-    """The torso's greatest tilt and swerve afterwards."""
-    fouled: bool
-    """Something other than the kicking foot touched the ball."""
-    seconds: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,6 +116,18 @@ class KickObjective:
             {"miss": miss} if reach else {}
         )
         return {"cost": cost} | {name: float(value) for name, value in figures.items()}
+
+    def measure(self, approaches: int, powers: int) -> tuple[tuple[Launch, ...], Spread]:
+        """From approaches that tuning never sees, each at so many powers if it has a range."""
+        kick, tried = self.skills.all_kicks[self.name], np.ones((1, approaches))
+        if isinstance(kick, WalkKick) and kick.reach:
+            tried = np.linspace(0, 1, approaches * powers).reshape(-1, approaches)
+        flights = [
+            self.fly(kick, APPROACHES + number, float(power))
+            for (_, number), power in np.ndenumerate(tried)
+        ]
+        launches = fit_launches([flight.launch for flight in flights])
+        return launches, spread_of(self.ball, Kick(launches=launches), flights)
 
     def fly(self, kick: WalkKick | StandingKick, number: int, power: float) -> Flight:
         world, start = physics(self.walk, ball=True, seed=number), _approach(self, number)
@@ -223,7 +223,7 @@ def _approach(objective: KickObjective, number: int) -> Approach:
             )
             afterwards = (random.uniform(0, 1.5 * limits.agile_speed), 0.0, random.uniform(-1, 1))
             return Approach(world.save(), kept, senses, direction, mover.kicker.foot, afterwards)
-    raise PitchfitError(
+    raise Unreachable(
         f"the robot never gets into place for the kick {objective.name}; "
         "its walk must be able to turn, side-step and stop"
     )

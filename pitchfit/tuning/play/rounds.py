@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -11,15 +11,9 @@ from pitchfit.documents import Record, suggestion
 from pitchfit.errors import PitchfitError
 from pitchfit.gait.config import WalkConfig
 from pitchfit.gait.skills.config import Skills
-from pitchfit.tuning.play.approach import ApproachObjective
-from pitchfit.tuning.play.get_up import GetUp, GetUpObjective
-from pitchfit.tuning.play.kick import KickObjective
+from pitchfit.platforms import platform_of
 from pitchfit.tuning.search import Generation, Search, Tuned, tune
-from pitchfit.tuning.simspark.kick import NaoKickObjective
-from pitchfit.tuning.simspark.skills import nao_objective
 from pitchfit.workers import Workers, in_process
-
-GET_UPS: dict[str, GetUp] = {"get_up_front": "front", "get_up_back": "back", "roll": "side"}
 
 
 class SkillRound(Record):
@@ -32,21 +26,13 @@ class SkillSettings(Record):
     rounds: dict[Annotated[str, Field(pattern=r"^[\w-]+$")], SkillRound] = {}
 
 
-def objective_of(
-    skill: str, walk: WalkConfig, skills: Skills, ball: BallConfig
-) -> ApproachObjective | GetUpObjective | KickObjective | NaoKickObjective:
-    if walk.server == "simspark":
-        return nao_objective(skill, walk, skills)
-    if skill == "steering":
-        return ApproachObjective(walk, skills)
-    if skill in GET_UPS:
-        return GetUpObjective(walk, skills, GET_UPS[skill])
-    if skill in skills.all_kicks:
-        return KickObjective(walk, skills, ball, skill)
-    known = ["steering", *GET_UPS, *skills.all_kicks]
-    raise PitchfitError(
-        f"there is no skill {skill!r} among {', '.join(known)}{suggestion(skill, known)}"
-    )
+def objective_of(skill: str, walk: WalkConfig, skills: Skills, ball: BallConfig) -> Any:
+    known = platform_of(walk).objectives(walk, skills, ball)
+    if skill not in known:
+        raise PitchfitError(
+            f"there is no skill {skill!r} among {', '.join(known)}{suggestion(skill, known)}"
+        )
+    return known[skill]
 
 
 def tune_skill(

@@ -1,1 +1,1 @@
-"""Tuning and judging a NAO on the real SimSpark."""
+"""The objectives of the NAO's kick and get-ups, on the real SimSpark."""

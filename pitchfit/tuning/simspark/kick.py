@@ -2,23 +2,30 @@
 
 import cmath
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.optimize import minimize_scalar
 
+from pitchfit.agent.soccer.aiming import launched
 from pitchfit.agent.soccer.world import AVERAGED_SIGHTINGS, flat
+from pitchfit.ball.config import BallConfig
+from pitchfit.errors import PitchfitError
 from pitchfit.gait.config import WalkConfig
 from pitchfit.gait.episodes import STAND
-from pitchfit.gait.skills.config import Skills, Thrust, WalkKick
+from pitchfit.gait.skills.config import Kick, Launch, Skills, Spread, Thrust, WalkKick
 from pitchfit.gait.skills.kick_parameters import KICK_PARAMETERS
 from pitchfit.gait.skills.kicking import Shot, launch_angle
 from pitchfit.gait.skills.mover import Mover
-from pitchfit.platforms.simspark.arena import BALL_HEIGHT, COARSE, Arena, on_arena
+from pitchfit.platforms.simspark.arena import BALL_HEIGHT, COARSE, EVERY_CYCLE, Arena, on_arena
 from pitchfit.servers.simspark import protocol
 from pitchfit.tuning.search import Problem, Score, Values
 
 WALK_ON = (0.3, 0.0, 0.0)
-APPROACH_SECONDS, WATCHED_SECONDS = 14.0, 0.9
+APPROACH_SECONDS, WATCHED_SECONDS, ROLL_SECONDS = 14.0, 0.9, 6.0
+LAUNCH_FRAMES = 3
+"""The foot has left the ball this many cycles after it first moved it."""
 GLIDE_SECONDS = 0.85
 """To save time, tuning takes it that the ball then has this many seconds' travel left in it."""
 FAR_ENOUGH, FALL_COST = 8.5, 2.0
@@ -48,6 +55,8 @@ class NaoKickObjective:
     walk: WalkConfig
     skills: Skills
     name: str
+    ball: BallConfig | None = None
+    """Only `measure` needs it."""
 
     def problem(self) -> Problem:
         tuned = self.skills.kicks[self.name]
@@ -94,6 +103,22 @@ class NaoKickObjective:
             "kicked": float(abs(outcome.side)),
         }
 
+    def measure(self, approaches: int, powers: int) -> tuple[tuple[Launch, ...], Spread]:
+        """Its one power, from seeds that are too small for tuning to draw."""
+        assert self.ball
+        plain = self.skills.kicks[self.name].model_copy(update={"launches": ()})
+        skills = self.skills.with_kick(self.name, plain)
+
+        def to_rest(seed: int) -> Outcome:
+            return on_arena(
+                self.walk.robot,
+                lambda arena: kick(arena, Mover(self.walk, skills), self.name, seed, ROLL_SECONDS),
+                EVERY_CYCLE,
+            )
+
+        outcomes = [to_rest(seed) for seed in range(approaches)]
+        return fit_launch(outcomes, self.ball, self.walk.robot.standing_height)
+
 
 def kick(arena: Arena, mover: Mover, name: str, seed: int, watched: float) -> Outcome:
     """From a stand behind the run-up, across the middle of the field."""
@@ -121,3 +146,43 @@ def kick(arena: Arena, mover: Mover, name: str, seed: int, watched: float) -> Ou
     level = (places[:, 0] + 1j * places[:, 1] - ball) * cmath.rect(1, -direction)
     track = np.column_stack([level.real, side * level.imag, places[:, 2]])
     return Outcome(side, bool(mover.falls), track)
+
+
+def fit_launch(
+    outcomes: Sequence[Outcome], ball: BallConfig, shortest: float
+) -> tuple[tuple[Launch], Spread]:
+    """The median launch. Its spin is the one with which the ball's model goes as far as it did."""
+    tracks = [x.track for x in outcomes if x.side and abs(flat(x.track[-1])) > shortest]
+    if 2 * len(tracks) <= len(outcomes):
+        raise PitchfitError(
+            f"only {len(tracks)} of {len(outcomes)} kicks sent the ball anywhere; "
+            "tune the kick for this walk with `pitchfit tune-skills`"
+        )
+    speed, rise, ahead, up = np.median([_launch(each, ball) for each in tracks], axis=0).round(4)
+    rests = np.array([flat(each[-1]) for each in tracks])
+    typical = cmath.rect(float(np.median(abs(rests))), float(np.median(np.angle(rests))))
+
+    def launch(spin: float) -> tuple[Launch]:
+        angle, carry = round(cmath.phase(typical), 4), (ahead, up)
+        return (Launch(power=1, speed=speed, rise=rise, spin=spin, angle=angle, carry=carry),)
+
+    def reach(spin: float) -> float:
+        return float(launched(ball, Kick(launches=launch(spin)), 0j, 0.0, 1.0).rest()[0])
+
+    spin = minimize_scalar(lambda spin: abs(reach(spin) - abs(typical)), bounds=(-2, 2)).x
+    return launch(round(spin, 3)), Spread(
+        kicks=len(outcomes),
+        distance=round(float(np.mean([abs(flat(x.track[-1])) for x in outcomes])), 3),
+        distance_sd=round(float(np.sqrt(np.mean((abs(rests) / reach(spin) - 1) ** 2))), 4),
+        direction_sd=round(float(np.sqrt(np.mean(np.angle(rests / typical) ** 2))), 4),
+        falls=float(np.mean([each.fell for each in outcomes])),
+    )
+
+
+def _launch(track: np.ndarray, ball: BallConfig) -> tuple[float, float, float, float]:
+    """The speed and the rise, and how far ahead and up the ball is by then."""
+    moves = np.diff(track, axis=0) / EVERY_CYCLE
+    speeds = np.hypot(moves[:, 0], moves[:, 1])
+    free = min(int(np.argmax(speeds > speeds.max() / 2)) + LAUNCH_FRAMES, len(moves) - 1)
+    there = track[free + 1]
+    return speeds[free], moves[free, 2], abs(flat(there)), max(there[2] - ball.rest_height, 0)

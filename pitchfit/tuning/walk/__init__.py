@@ -1,1 +1,1 @@
-"""Tuning and measuring the biped walk."""
+"""Tuning the biped walk."""

@@ -1,6 +1,6 @@
 """What the tuner minimises: falls, then the error of velocity, then the torso's wobble."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,15 +8,11 @@ import numpy as np
 from pitchfit.gait.config import Schedule, WalkConfig
 from pitchfit.gait.episodes import Episode, Trace
 from pitchfit.gait.parameters import PARAMETERS
-from pitchfit.platforms.rcsssmj.rollout import roll_out
-from pitchfit.platforms.simspark import walking as simspark
+from pitchfit.platforms import PLATFORMS
 from pitchfit.tuning.search import Score, Values
 from pitchfit.tuning.walk.tasks import Task
 
-ROLLOUTS: dict[str, Callable[[WalkConfig, Episode], Trace]] = {
-    "rcsssmj": roll_out,
-    "simspark": simspark.roll_out,
-}
+ROLLOUTS = {name: platform.roll_out for name, platform in PLATFORMS.items()}
 AXIS_WEIGHTS = np.array([1.0, 1.0, 0.3])
 AVERAGING_SECONDS, HELD_SECONDS, PLUNGE_SECONDS = 0.4, 1.6, 0.7
 FALL_COST, FALLEN_ERROR, WOBBLE_COST = 0.6, 1.0, 1.0

@@ -12,14 +12,11 @@ from pitchfit.errors import PitchfitError
 from pitchfit.gait.config import Limits, Schedule, TuningRound, VelocityMap, WalkConfig
 from pitchfit.gait.controller import BEHAVIOUR
 from pitchfit.gait.parameters import PARAMETERS
-from pitchfit.platforms.simspark import untuned as nao
+from pitchfit.platforms import platform_of
 from pitchfit.tuning.search import Generation, Problem, Search, Tuned, tune
 from pitchfit.tuning.walk.objective import WalkObjective, key, to_values, with_values
 from pitchfit.tuning.walk.tasks import Task
 from pitchfit.workers import Workers
-
-OWN_BOUNDS = {"simspark": nao.BOUNDS}
-"""For a server whose robots the parameters' usual bounds do not suit."""
 
 
 def _check_bounds(bounds: dict[str, tuple[float, float]]) -> dict[str, tuple[float, float]]:
@@ -94,7 +91,7 @@ def tune_round(
     config = config.model_copy(
         update={"schedule": schedule, "limits": limits, "velocity_map": VelocityMap()}
     )
-    start, free = _space(schedule, settings, bounds, OWN_BOUNDS.get(config.server, {}))
+    start, free = _space(schedule, settings, bounds, platform_of(config).bounds())
     tasks = {name: task.model_dump() for name, task in settings.tasks.items()}
     identity = json.dumps([config.model_dump(), tasks, BEHAVIOUR])
     objective = WalkObjective(config, settings.tasks)

@@ -3,23 +3,18 @@
 from pathlib import Path
 
 from pitchfit.agent.config import AgentConfig
-from pitchfit.agent.simspark.nao import BODY_TYPES
 from pitchfit.documents import read_json_object
 from pitchfit.errors import PitchfitError
 from pitchfit.gait.config import Limits, Schedule, WalkConfig, WalkFile
 from pitchfit.gait.parameters import PARAMETERS
-from pitchfit.platforms.rcsssmj.rollout import simulator
-from pitchfit.platforms.simspark.untuned import untuned_walk
-from pitchfit.robot.from_model import describe
-from pitchfit.servers.rcsssmj.model import BIPEDS
-
-ROBOTS = {"rcsssmj": BIPEDS, "simspark": tuple(BODY_TYPES)}
+from pitchfit.platforms import robots
 
 
 def untuned(robot: str) -> WalkConfig:
-    if robot in BODY_TYPES:
-        return untuned_walk(robot)
-    return WalkConfig(robot=describe(robot, simulator(robot).model))
+    """The default gait of a robot of any server, by a name such as `T1` or `nao0`."""
+    if robot not in robots():
+        raise PitchfitError(f"there is no robot {robot!r}; there are {', '.join(robots())}")
+    return robots()[robot].untuned_walk(robot)
 
 
 def load_start(path: Path) -> WalkFile:
@@ -34,10 +29,10 @@ def load_start(path: Path) -> WalkFile:
     else:
         start = WalkFile.load(path)
     robot = start.walk.robot
-    if robot.name not in ROBOTS.get(start.walk.server, ()):
+    if robot.name not in robots() or robots()[robot.name].name != start.walk.server:
         raise PitchfitError(
             f"{path}: this walk is for a {robot.name} on {start.walk.server}; "
-            f"only rcsssmj's {' and '.join(BIPEDS)}, and SimSpark's NAOs, can be tuned"
+            f"only {', '.join(robots())} can be tuned, each on its own server"
         )
     if robot.joint_names != untuned(robot.name).robot.joint_names:
         raise PitchfitError(f"{path}: its joints are not those of the server's {robot.name}")
@@ -48,14 +43,15 @@ def _from_identified(path: Path) -> WalkConfig:
     """The defaults when standing; at the speed of the fastest walk in `gait.json`, its figures."""
     from pitchfit.gait.identification import GaitReport
 
+    modelled = [robot for robot, platform in robots().items() if platform.has_model]
     walks = [
         walk
         for walk in GaitReport.load(path).walks
-        if walk.model in BIPEDS and walk.period and walk.speed_x > 0
+        if walk.model in modelled and walk.period and walk.speed_x > 0
     ]
     if not walks:
         raise PitchfitError(
-            f"{path}: it has no forward walk of a {' or '.join(BIPEDS)} with a known period; "
+            f"{path}: it has no forward walk of a {' or '.join(modelled)} with a known period; "
             "run `pitchfit fit` on a log of one walking"
         )
     walk = max(walks, key=lambda walk: walk.speed_x)

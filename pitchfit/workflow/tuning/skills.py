@@ -9,8 +9,7 @@ from pitchfit.ball.results import BallReport
 from pitchfit.documents import Provenance
 from pitchfit.errors import PitchfitError
 from pitchfit.gait.skills.config import SkillsFile
-from pitchfit.platforms.rcsssmj.sketches import untuned
-from pitchfit.platforms.simspark.sketches import untuned_skills
+from pitchfit.platforms import platform_of
 from pitchfit.tuning.play.rounds import SkillSettings, objective_of, tune_skill
 from pitchfit.tuning.walk.rounds import summarise
 from pitchfit.tuning.walk.starts import load_start
@@ -39,7 +38,7 @@ def tune_skills(
     """Run each round, and write `out`. An interrupted tuning goes on in the same MLflow run."""
     walk, ball = load_start(sources.walk).walk, BallReport.load(sources.ball).config()
     robot = walk.robot
-    sketch = untuned_skills if walk.server == "simspark" else untuned
+    sketch = platform_of(walk).untuned_skills
     start = (
         SkillsFile.load(sources.skills) if sources.skills else SkillsFile(skills=sketch(robot.name))
     )

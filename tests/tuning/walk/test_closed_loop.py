@@ -70,6 +70,7 @@ def test_the_report_has_its_figures_and_tells_of_a_fall(reports):
     metrics |= {"walk_push_falls": 2, "walk_turn_error": None}
     blocks = walk_section(report.model_copy(update={"metrics": metrics})).blocks
     pictures = {block.name: block.content for block in blocks if isinstance(block, Picture)}
-    assert set(pictures) == {"walk.gif", "walk_velocities.png", "walk_paths.png", "walk_tuning.png"}
+    plots = {"walk_velocities.png", "commands.png", "walk_paths.png", "walk_tuning.png"}
+    assert set(pictures) == {"walk.gif", *plots}
     assert Image.open(io.BytesIO(pictures["walk.gif"])).n_frames > 30
     assert Notice("It fell in 2 of these runs.") in blocks
