@@ -2,10 +2,9 @@
 
 import typer
 
-from pitchfit.cli import console
+from pitchfit.cli import balls, console, robots
 from pitchfit.cli.reading import LogPaths, Reader, with_reader
-from pitchfit.cli.stored import ConfigPath, load_ball
-from pitchfit.cli.tables import print_table
+from pitchfit.cli.stored import ConfigPath, load_ball, load_twin
 from pitchfit.errors import PitchfitError
 
 
@@ -14,46 +13,32 @@ def register(app: typer.Typer) -> None:
 
 
 def check(config: ConfigPath, paths: LogPaths, reader: Reader) -> None:
-    """Tell whether a config's ball holds on these logs; if not, say what changed and exit 1."""
-    from pitchfit.ball.episodes.finding import find_episodes
-    from pitchfit.ball.evaluate.drift import check_ball
-    from pitchfit.ball.settings import BallSettings
-    from pitchfit.ball.summary import by_horizon, counted, interval
+    """Tell whether a config's ball and robot hold on these logs; if not, say how and exit 1."""
+    from pitchfit.robot.identification.identify import NoAgentLog
 
-    ball, verdicts = load_ball(config), []
+    twin = load_twin(config)
+    try:
+        ball = load_ball(config)
+    except PitchfitError:
+        if twin is None:
+            raise
+        ball = None
     logs = reader.read(paths)
-    for log in logs:
-        if not (episodes := find_episodes(log, BallSettings()).episodes):
-            if len(logs) > 1:
-                console.warn(f"{log.name}: the ball never moves freely, so it tells nothing")
-            continue
-        with console.progress() as step:
-            step(f"checking {log.name}")
-            verdict = check_ball(ball, log, episodes)
-        verdicts.append(verdict.holds)
-        finding = "the config holds" if verdict.holds else "the physics has changed"
-        line = (
-            f"{log.name}: {finding}. On {counted(verdict.episodes, 'episode')} it misses by "
-            f"{by_horizon(verdict.errors)} mm at 1 s / 2 s / rest"
-        )
-        line += f"; a refit, by {by_horizon(verdict.refitted)}." if verdict.refitted else "."
-        console.out.print(line, soft_wrap=True)
-        if verdict.changes:
-            rows = [
-                [
-                    change.name,
-                    f"{change.before:.4g}",
-                    f"{change.now.value:.4g}",
-                    interval(change.now),
-                ]
-                for change in verdict.changes
-            ]
-            print_table(["changed", "config", "now", "95 % interval"], rows)
-        elif not verdict.holds:
-            console.out.print("These episodes do not tell which value has changed; record more.")
+    verdicts = balls.check_logs(ball, logs) if ball else []
+    reasons = ["the ball never moves freely"] if ball else []
+    advice = [] if all(verdicts) else ["Fit a new config with `pitchfit fit` or `pitchfit run`."]
+    if twin and (not ball or any(log.server == "rcsssmj" and len(log.robots) for log in logs)):
+        try:
+            robots.print_robot(found := robots.identified(paths, twin))
+            verdicts.append(not found.has_changed)
+            advice += ["Retune the robot with `pitchfit adapt`."] * found.has_changed
+        except NoAgentLog as reason:
+            reasons.append(str(reason))
+            if verdicts:
+                console.warn(f"the robot is not checked: {reason}")
     if not verdicts:
         names = logs[0].name if len(logs) == 1 else "these logs"
-        raise PitchfitError(f"nothing to check in {names}: the ball never moves freely")
-    if not all(verdicts):
-        console.out.print("Fit a new config with `pitchfit fit` or `pitchfit run`.")
+        raise PitchfitError(f"nothing to check in {names}: {'; and '.join(reasons)}")
+    if advice:
+        console.out.print(*advice, soft_wrap=True)
         raise typer.Exit(1)

@@ -1,19 +1,15 @@
 """`pitchfit fit`"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from pitchfit import files
-from pitchfit.cli import console
+from pitchfit.cli import balls, console, robots
 from pitchfit.cli.reading import LogPaths, Reader, with_reader
 from pitchfit.cli.tables import print_table
 from pitchfit.errors import PitchfitError
-
-if TYPE_CHECKING:
-    from pitchfit.ball.fit.ladder import BallFit
-    from pitchfit.gait.identification import GaitReport
 
 
 def register(app: typer.Typer) -> None:
@@ -33,24 +29,31 @@ def fit(
     ] = False,
     seed: Annotated[int, typer.Option(help="Of the folds and the global search.")] = 0,
 ) -> None:
-    """Fit the ball and identify the gaits in any logs: ball.json, gait.json and report.html."""
+    """Identify the ball, the gaits and the robot: ball.json, gait.json, robot.json, report.html."""
     from pitchfit.ball.fit.ladder import NoFreeBall, fit_ball
     from pitchfit.ball.settings import BallSettings
     from pitchfit.documents import parse
     from pitchfit.gait.identification import identify_gait
+    from pitchfit.robot.identification.identify import NoAgentLog
 
     chosen = {} if models is None else {"models": [name.strip() for name in models.split(",")]}
     settings = parse(BallSettings, {**chosen, "pool": pool, "seed": seed}, "the options")
     files.check_folder(out)
     logs = reader.read(paths)
+    ball, robot, remarks = None, None, [f"skipped {failure}" for failure in reader.failures]
+    if any(log.server == "rcsssmj" and len(log.robots) for log in logs):
+        try:
+            robot = robots.identified(paths)
+        except NoAgentLog as reason:
+            remarks.append(f"no robot is identified: {reason}")
+            console.warn(remarks[-1])
     with console.progress() as step:
         step("identifying gaits")
         gait = identify_gait(logs)
-        ball, remarks = None, [f"skipped {failure}" for failure in reader.failures]
         try:
             ball = fit_ball(logs, settings, step)
         except NoFreeBall as reason:
-            if not gait.walks:
+            if not (gait.walks or robot):
                 walkers = (
                     "" if all(log.robots.empty for log in logs) else "; no robot walks steadily"
                 )
@@ -60,11 +63,12 @@ def fit(
         step("drawing the report")
         from pitchfit.report.fit import fit_page
 
-        page = fit_page(logs, ball, gait, remarks)
+        page = fit_page(logs, ball, gait, remarks, robot)
     written = []
     for name, document in (
         ("ball.json", ball and ball.report),
         ("gait.json", gait if gait.walks else None),
+        ("robot.json", robot),
     ):
         if document:
             document.save(out / name)
@@ -72,21 +76,10 @@ def fit(
         elif (out / name).exists():
             console.warn(f"{out / name} is from an earlier fit; these logs do not replace it")
     files.write_text(out / "report.html", page)
-    _print_results(ball, gait)
-    console.out.print(f"wrote {', '.join(written)} and report.html in {out}", soft_wrap=True)
-
-
-def _print_results(ball: "BallFit | None", gait: "GaitReport") -> None:
-    from pitchfit.ball import summary
-
     if ball:
-        for warning in ball.report.warnings:
-            console.warn(warning)
-        print_table(*summary.measured_rows(ball.report))
-        if scores := summary.held_out_scores(ball.report):
-            title = "held-out error in mm at 1 s / 2 s / rest"
-            print_table(*summary.error_rows(scores, ball.report.selected), title)
-        else:
-            console.out.print(f"selected: {ball.report.selected}\n")
+        balls.print_fit(ball.report)
     if gait.walks:
         print_table(*gait.summary())
+    if robot:
+        robots.print_robot(robot)
+    console.out.print(f"wrote {', '.join(written)} and report.html in {out}", soft_wrap=True)

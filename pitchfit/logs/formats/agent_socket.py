@@ -83,6 +83,13 @@ def read(source: Source, options: ReadOptions) -> Log:
     return source.log(f"{server}-agent", server=server, header=stated, noisy=True, **tables)
 
 
+def robot_model(head: bytes) -> str:
+    """Of an rcsssmj agent's log: the robot that it asked for, or else the one with its joints."""
+    if init := _INIT.search(head):
+        return init[1].decode()
+    return "T1" if b"q_tj1" in head else "K1"
+
+
 def _polar(words: list, cut: bool) -> np.ndarray:
     values = np.reshape(floats([word for group in words for word in group]), (-1, 3))
     values = np.where(abs(values) < 1e4, values, np.nan)
@@ -103,11 +110,10 @@ class _Body:
     """An rcsssmj robot, which is told its own pose."""
 
     def __init__(self, source: Source) -> None:
+        self._model, self._team, self._unum = robot_model(source.head), "", 0
         if init := _INIT.search(source.head):
-            self._model, self._team = init[1].decode(), files.decode(init[2])
-            self._unum = int(init[3])
+            self._team, self._unum = files.decode(init[2]), int(init[3])
         else:
-            self._model, self._team, self._unum = "T1" if b"q_tj1" in source.head else "K1", "", 0
             source.assumptions.append(f"the robot is a {self._model}, to judge by its joints")
         torso = mujoco_description(self._model)
         steps = ("body", "body/body", "body/body/site[@name='camera']")
