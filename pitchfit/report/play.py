@@ -27,9 +27,9 @@ from pitchfit.report.parts import (
 )
 
 
-def play_section(report: PlayReport) -> Section:
+def play_section(report: PlayReport, server: str = "the real server") -> Section:
     blocks: list[Block] = [
-        "One player was put through these trials on the real server, from starts that tuning "
+        f"One player was put through these trials on {server}, from starts that tuning "
         "never saw, knowing only what it perceived.",
         _figures(report),
     ]

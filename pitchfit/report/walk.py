@@ -28,9 +28,9 @@ PIXELS_PER_METRE, WIDTH, HEIGHT, OVERSAMPLING = 220, 480, 300, 2
 SIDE_COLOURS = {"left": FITTED, "right": PALETTE[0], "middle": ACTUAL}
 
 
-def walk_section(report: WalkReport) -> Section:
+def walk_section(report: WalkReport, server: str = "") -> Section:
     walk, metrics = report.walk, report.metrics
-    server = "a server with the twin's physics" if walk.twin else walk.server
+    server = server or ("a server with the twin's physics" if walk.twin else walk.server)
     blocks: list[Block] = [
         f"The {walk.robot.name} walked on {server} by its own senses, from starts that tuning "
         "never saw. Pushes, paths and the animation were run in process, on the same model."

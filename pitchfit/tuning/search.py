@@ -121,12 +121,13 @@ def tune(
     run: Workers = in_process,
     checkpoint: Path | None = None,
     on_generation: Callable[[Generation], None] = lambda generation: None,
+    is_out_of_time: Callable[[], bool] = lambda: False,
 ) -> Tuned:
     """Minimise the mean cost. The result does not depend on `run`, or on interruptions.
 
     `checkpoint` is written after each generation, and resumed from if it is of the same search;
     that search may be given more generations, and the checkpoint of another is set aside.
-    `on_generation` hears only of new generations.
+    `on_generation` hears only of new generations, and none begins once `is_out_of_time`.
 
     >>> problem = Problem(lambda values, seed: {"cost": values["x"] ** 2}, {"x": 3}, {"x": (-5, 5)})
     >>> abs(tune(problem, Search(generations=30)).values["x"]) < 0.01
@@ -142,6 +143,8 @@ def tune(
     for index in range(search.generations):
         candidates, number = strategy.ask(), index + 1
         if is_new := index >= len(costs):
+            if is_out_of_time():
+                break
             seeds = _seeds(search.seed, TUNING, index, search.seeds)
             scores = _evaluate(problem, candidates, seeds, run)
             costs.append(_ranking_costs(scores))

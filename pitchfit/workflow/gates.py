@@ -1,13 +1,22 @@
 """A profile's figures against its gates."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from pitchfit.documents import suggestion
 from pitchfit.errors import PitchfitError
-from pitchfit.report.parts import Block, Notice, Section, Table
+from pitchfit.report.parts import Notice, Section, Table
 from pitchfit.workflow.findings import Metrics
 from pitchfit.workflow.settings import Gate
+
+_ALWAYS = {
+    "walk_top_speed": Gate(min=0.1),
+    "walk_tracking_error": Gate(max=0.5),
+    "nao_top_speed": Gate(min=0.1),
+    "nao_sprint_falls": Gate(max=0.5),
+    "nao_get_ups": Gate(min=0.5),
+}
+_IF_TRIED = {"play_long_kick": Gate(min=1.0), "play_get_ups": Gate(min=0.5)}
 
 
 @dataclass(frozen=True)
@@ -36,6 +45,17 @@ class Verdict:
         return " and ".join(f"{words} {end:g}" for words, end in ends if end is not None)
 
 
+def default_gates(metrics: Metrics) -> dict[str, Gate]:
+    """What any walk and any skills must pass. They only tell a broken one from a working one."""
+    gates = {
+        f"walk_{kind}_falls": Gate(max=runs // runs_a_fall)
+        for kind, runs_a_fall in (("sprint", 10), ("command", 5), ("tracking", 5))
+        if (runs := metrics.get(f"walk_{kind}_runs"))
+    }
+    gates |= {name: gate for name, gate in _ALWAYS.items() if name in metrics}
+    return gates | {name: gate for name, gate in _IF_TRIED.items() if metrics.get(name) is not None}
+
+
 def judge(gates: Mapping[str, Gate], metrics: Metrics, source: str) -> list[Verdict]:
     for name in sorted(gates.keys() - metrics.keys()):
         mend = suggestion(name, metrics) or f"; the figures are {', '.join(metrics)}"
@@ -49,12 +69,17 @@ def failures(verdicts: list[Verdict]) -> str:
     )
 
 
-def gates_section(verdicts: list[Verdict]) -> Section:
-    lead: Block = f"The config passed all {len(verdicts)} gates, and was exported."
+def gates_section(verdicts: list[Verdict], notices: Sequence[Notice] = ()) -> Section:
+    """`notices` come first, and so open the report."""
+    count = f"all {len(verdicts)} gates" if len(verdicts) > 1 else "its one gate"
+    lead: str | Notice = f"The config passed {count}, and was exported."
     if failed := failures(verdicts):
         lead = Notice(f"The config was not exported: {failed}.")
     elif not verdicts:
-        return Section("Gates", [Notice("This profile has no gates, so any fit is exported.")])
+        alone = Notice("This profile has no gates, so any fit is exported.")
+        return Section("Gates", [], [*notices, alone])
     rows = [[v.name, v.shown, v.rule, "passed" if v.passed else "FAILED"] for v in verdicts]
-    header = ["figure", "measured", "gate", "result"]
-    return Section("Gates", [lead, Table(header, rows, "The gates, in SI units.", not failed)])
+    table = Table(
+        ["figure", "measured", "gate", "result"], rows, "The gates, in SI units.", not failed
+    )
+    return Section("Gates", [table], [*notices, lead])

@@ -1,5 +1,6 @@
 """What the stages share: their parameters, where their files go, and how they end."""
 
+import os
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -59,6 +60,11 @@ def samples() -> Path:
     """The project that comes with pitchfit: inside a wheel, or at the top of a checkout."""
     package = Path(__file__).parents[1]
     return package / "project" if (package / "project").is_dir() else package.parent
+
+
+def experiment_name() -> str | None:
+    """The DVC experiment that is running, if any."""
+    return os.environ.get("DVC_EXP_NAME") or None
 
 
 def say(message: str) -> None:

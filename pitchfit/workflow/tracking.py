@@ -1,111 +1,116 @@
-"""MLflow runs that survive DVC's temporary folders and parallel experiments."""
+"""MLflow runs that survive DVC's temporary folders, parallel experiments and a stopped server."""
 
-import os
 import subprocess
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from filelock import FileLock
-
-from pitchfit import __version__, files
+from pitchfit import __version__
+from pitchfit.workflow import outbox
+from pitchfit.workflow.stage import experiment_name, say
+from pitchfit.workflow.store import Unreachable, connect, store_errors, users_uri
+from pitchfit.workflow.store import store_folder as store_folder
+from pitchfit.workflow.store import tracking_uri as tracking_uri
 
 if TYPE_CHECKING:
     from mlflow import MlflowClient
 
-
-def store_folder() -> Path:
-    """`.mlflow/` of the real project, even from the temporary copy that an experiment runs in."""
-    return Path(os.environ.get("DVC_ROOT", ".")).resolve() / ".mlflow"
-
-
-def tracking_uri() -> str:
-    """The user's `MLFLOW_TRACKING_URI`, or the project's own database, created on first use."""
-    os.environ.setdefault("MLFLOW_DISABLE_TELEMETRY", "true")
-    os.environ.setdefault("MLFLOW_LOGGING_LEVEL", "WARNING")
-    if uri := os.environ.get("MLFLOW_TRACKING_URI"):
-        return uri
-    database = store_folder() / "mlflow.db"
-    with _store_lock():
-        if not database.exists():
-            from mlflow import MlflowClient
-
-            # Built aside, because a half-migrated database stays broken.
-            with files.atomic_path(database) as temporary:
-                client = MlflowClient(f"sqlite:///{temporary}")
-                client.search_registered_models()
-    return f"sqlite:///{database}"
+EXPERIMENT_TAG = "dvc.experiment"
+RETRY_SECONDS = 30
+_KEPT = "Runs are kept in .mlflow/outbox, and the next command that reaches it sends them"
 
 
-def _store_lock() -> FileLock:
-    store_folder().mkdir(parents=True, exist_ok=True)
-    return FileLock(store_folder() / "lock")
-
-
-@dataclass(frozen=True)
 class Run:
-    client: "MlflowClient"
-    id: str
+    def __init__(self, pending: outbox.Pending) -> None:
+        self._pending = pending
+        self._failed_at: float | None = None
+
+    @property
+    def id(self) -> str:
+        """What `tracked` takes to resume this run."""
+        return self._pending.id
+
+    @cached_property
+    def client(self) -> "MlflowClient":
+        with store_errors():
+            return connect()
 
     def log_params(self, params: Mapping[str, Any]) -> None:
-        from mlflow.entities import Param
-
-        flat = [Param(key, str(value)) for key, value in flatten(params).items()]
-        self.client.log_batch(self.id, params=flat)
+        self._log("params", values={key: str(value) for key, value in flatten(params).items()})
 
     def log_metrics(self, metrics: Mapping[str, Any], step: int = 0) -> None:
-        from mlflow.entities import Metric
-
-        now = int(time.time() * 1000)
-        numbers = {key: value for key, value in flatten(metrics).items() if value is not None}
-        batch = [Metric(key, float(value), now, step) for key, value in numbers.items()]
-        self.client.log_batch(self.id, metrics=batch)
+        numbers = {key: float(x) for key, x in flatten(metrics).items() if x is not None}
+        self._log("metrics", values=numbers, step=step, time=outbox.now())
 
     def log_file(self, path: Path) -> None:
-        if path.is_dir():
-            self.client.log_artifacts(self.id, str(path), path.name)
-        else:
-            self.client.log_artifact(self.id, str(path))
+        self._log("files", path)
 
-    def register(self, name: str, path: Path) -> None:
+    def register(self, name: str, path: Path, tags: Mapping[str, Any] | None = None) -> None:
         """Log `path`, and make it the next version of the registered model `name`."""
-        from mlflow.exceptions import MlflowException
-
         self.log_file(path)
-        source = f"{self.client.get_run(self.id).info.artifact_uri}/{path.name}"
-        with _store_lock():
-            try:
-                self.client.create_registered_model(name)
-            except MlflowException as error:
-                if error.error_code != "RESOURCE_ALREADY_EXISTS":
-                    raise
-            self.client.create_model_version(name, source, run_id=self.id)
+        given = flatten({**(tags or {}), EXPERIMENT_TAG: experiment_name()})
+        texts = {key: str(value) for key, value in given.items() if value is not None}
+        self._log("version", path, name=name, tags=texts)
+
+    def _log(self, kind: str, attached: Path | None = None, **content: Any) -> None:
+        self._pending.add(kind, attached, **content)
+        is_due = self._failed_at is None or time.monotonic() > self._failed_at + RETRY_SECONDS
+        if is_due or kind == "end":
+            self._send(catching_up=self._failed_at is not None)
+
+    def _send(self, catching_up: bool) -> None:
+        try:
+            if catching_up:
+                outbox.send_abandoned(self.client)
+            self._pending.send(self.client)
+        except Unreachable as error:
+            if self._failed_at is None:
+                say(f"warning: {error}. {_KEPT}.")
+            self._failed_at = time.monotonic()
+        else:
+            self._failed_at = None
 
 
 @contextmanager
 def tracked(experiment: str, name: str, resume_id: str | None = None) -> Iterator[Run]:
     """A run that ends as FINISHED, FAILED or KILLED. `resume_id` reopens one, if it is there."""
-    uri = tracking_uri()
-    from mlflow import MlflowClient
+    with outbox.new_run(experiment, name, _tags(), resume_id) as pending:
+        run, status = Run(pending), "FAILED"
+        try:
+            run._send(catching_up=True)
+        except BaseException:
+            pending.discard()
+            raise
+        try:
+            yield run
+            status = "FINISHED"
+        except KeyboardInterrupt:
+            status = "KILLED"
+            raise
+        finally:
+            run._log("end", status=status, time=outbox.now())
 
-    client = MlflowClient(uri, uri)
-    if resume_id and _reopen(client, resume_id):
-        run = Run(client, resume_id)
-    else:
-        created = client.create_run(_experiment_id(client, experiment), run_name=name, tags=_tags())
-        run = Run(client, created.info.run_id)
-    status = "FAILED"
+
+def catch_up() -> None:
+    """Send the runs that are waiting, and warn now if the user's store does not answer."""
+    if not (users_uri() or outbox.waiting()):
+        return
     try:
-        yield run
-        status = "FINISHED"
-    except KeyboardInterrupt:
-        status = "KILLED"
-        raise
-    finally:
-        client.set_terminated(run.id, status)
+        with store_errors():
+            client = connect()
+            client.search_experiments(max_results=1)
+        if sent := outbox.send_abandoned(client):
+            say(f"sent MLflow {sent} waiting run{'s' * (sent > 1)}")
+    except Unreachable as error:
+        say(f"warning: {error}. {_KEPT}.")
+
+
+def told_apart(name: str) -> str:
+    """A run's name, with its DVC experiment or else the time."""
+    return f"{name}, {experiment_name() or time.strftime('%Y-%m-%d %H:%M:%S')}"
 
 
 def flatten(nested: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
@@ -118,33 +123,11 @@ def flatten(nested: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     return flat
 
 
-def _reopen(client: "MlflowClient", run_id: str) -> bool:
-    from mlflow.exceptions import MlflowException
-
-    try:
-        client.update_run(run_id, status="RUNNING")
-    except MlflowException:
-        return False
-    return True
-
-
-def _experiment_id(client: "MlflowClient", name: str) -> str:
-    with _store_lock():
-        if found := client.get_experiment_by_name(name):
-            if found.lifecycle_stage == "deleted":
-                client.restore_experiment(found.experiment_id)
-            return str(found.experiment_id)
-        # A tracking server stores artifacts itself; otherwise they need an absolute place.
-        on_server = not client.tracking_uri.startswith(("sqlite", "postgres", "mysql", "mssql"))
-        location = None if on_server else (store_folder() / "artifacts" / name).as_uri()
-        return str(client.create_experiment(name, location))
-
-
 def _tags() -> dict[str, str]:
     tags = {
         "pitchfit.version": __version__,
         "mlflow.source.git.commit": _git("rev-parse", "--verify", "--quiet", "HEAD"),
-        "dvc.experiment": os.environ.get("DVC_EXP_NAME", ""),
+        EXPERIMENT_TAG: experiment_name() or "",
     }
     return {key: value for key, value in tags.items() if value}
 

@@ -5,12 +5,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pitchfit.cli.console import err, progress
+from pitchfit.cli.tuning import Scheduler, WorkerCount, check_tuning, print_rounds, resumable
 from pitchfit.errors import PitchfitError
 
 if TYPE_CHECKING:
     from pitchfit.gait.config import WalkFile
     from pitchfit.tuning.walk.rounds import TuneSettings
+
+MOST_FALLS = 0.35
+"""Of the last round's runs, which may push the robot hard."""
 
 
 def register(app: typer.Typer) -> None:
@@ -35,58 +38,30 @@ def tune(
     generations: Annotated[
         int | None, typer.Option(min=0, help="For each round, in place of the settings' own.")
     ] = None,
-    workers: Annotated[
-        int | None, typer.Option(min=1, max=1024, help="Local processes. By default, one a core.")
-    ] = None,
-    scheduler: Annotated[
-        str | None,
-        typer.Option(
-            metavar="ADDRESS",
-            envvar="PITCHFIT_SCHEDULER",
-            help="Use this Dask scheduler's workers.",
-        ),
-    ] = None,
+    workers: WorkerCount = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Tune a walk on the server's own model, or on SimSpark.
 
     Run it again after an interruption to resume."""
-    from pitchfit.workers import workers as start_workers
     from pitchfit.workflow.tuning.walk import tune_walk
 
-    if workers and scheduler:
-        raise PitchfitError("give --workers or --scheduler (PITCHFIT_SCHEDULER), not both")
-    if out.is_dir():
-        raise PitchfitError(f"--out {out} is a folder; name a file, such as {out / 'walk.json'}")
+    check_tuning(out, workers, scheduler)
     walk, inputs = _start(start)
     chosen = _settings(settings, generations, walk.walk.server)
-    checkpoints = out.with_name(f"{out.name}.checkpoints")
-    try:
-        with start_workers(workers, scheduler) as run, progress() as say:
-            result = tune_walk(
-                walk,
-                inputs,
-                chosen,
-                run,
-                out=out,
-                checkpoints=checkpoints,
-                experiment=f"{walk.walk.server}-{walk.walk.robot.name.lower()}",
-                say=say,
-            )
-    except KeyboardInterrupt:
-        err.print(f"stopped; the same command resumes from {checkpoints}")
-        raise typer.Exit(130) from None
-    for each in result.rounds[len(walk.rounds) :]:
-        before, after = each.start_score, each.winner_score
-        print(
-            f"{each.name}: on unseen seeds, cost {before['cost']:.3f} -> {after['cost']:.3f}, "
-            f"falls {before['falls']:.0%} -> {after['falls']:.0%}: "
-            + (
-                "the winner is kept"
-                if each.improved
-                else "not clearly better, so the start is kept"
-            )
+    experiment = f"{walk.walk.server}-{walk.walk.robot.name.lower()}"
+    with resumable(out, workers, scheduler) as (run, say, kept):
+        result = tune_walk(
+            walk, inputs, chosen, run, out=out, checkpoints=kept, experiment=experiment, say=say
         )
+    print_rounds(result.rounds[len(walk.rounds) :])
     print(f"wrote {out}")
+    last = result.rounds[-1]
+    if (falls := (last.winner_score if last.improved else last.start_score)["falls"]) > MOST_FALLS:
+        raise PitchfitError(
+            f"this walk falls in {falls:.0%} of the last round's runs; tune it for longer, or "
+            "within lower limits"
+        )
 
 
 def _start(text: str) -> tuple["WalkFile", dict[str, str]]:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from pitchfit.cli.console import err, progress
+from pitchfit.cli.tuning import Scheduler, WorkerCount, check_tuning, print_rounds, resumable
 from pitchfit.errors import PitchfitError
 
 
@@ -25,26 +25,17 @@ def tune_skills(
     ball: Annotated[Path | None, typer.Option(help="Another ball.json.")] = None,
     start: Annotated[Path | None, typer.Option(help="Other skills to start from.")] = None,
     afresh: Annotated[bool, typer.Option("--afresh", help="Start from rough sketches.")] = False,
-    workers: Annotated[
-        int | None, typer.Option(min=1, max=1024, help="Local processes. By default, one a core.")
-    ] = None,
-    scheduler: Annotated[
-        str | None,
-        typer.Option(metavar="ADDRESS", envvar="PITCHFIT_SCHEDULER", help="A Dask scheduler."),
-    ] = None,
+    workers: WorkerCount = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Tune kicks and get-ups for a walk. Run it again after an interruption to resume."""
     from pitchfit.tuning.play.rounds import SkillSettings
-    from pitchfit.workers import workers as start_workers
     from pitchfit.workflow.stage import Profile, section
     from pitchfit.workflow.tuning import skills as tracked_skills
 
-    if workers and scheduler:
-        raise PitchfitError("give --workers or --scheduler (PITCHFIT_SCHEDULER), not both")
+    check_tuning(out, workers, scheduler)
     if start and afresh:
         raise PitchfitError("give --start or --afresh, not both")
-    if out.is_dir():
-        raise PitchfitError(f"--out {out} is a folder; name a file, such as {out / 'skills.json'}")
     chosen, models = section("tune_skills", SkillSettings, settings), Profile(profile).models
     if not chosen.rounds:
         raise PitchfitError(
@@ -55,20 +46,9 @@ def tune_skills(
         ball=ball or models / "ball.json",
         skills=None if afresh else start or models / "tuned_skills.json",
     )
-    checkpoints = out.with_name(f"{out.name}.checkpoints")
-    try:
-        with start_workers(workers, scheduler) as run, progress() as say:
-            result = tracked_skills.tune_skills(
-                sources, chosen, run, out=out, checkpoints=checkpoints, experiment=profile, say=say
-            )
-    except KeyboardInterrupt:
-        err.print(f"stopped; the same command resumes from {checkpoints}")
-        raise typer.Exit(130) from None
-    for each in result.rounds[-len(chosen.rounds) :]:
-        before, after = each.start_score, each.winner_score
-        print(
-            f"{each.name}: on unseen seeds, cost {before['cost']:.3f} -> {after['cost']:.3f}, "
-            f"falls {before['falls']:.0%} -> {after['falls']:.0%}: "
-            f"the {'winner' if each.improved else 'start'} is kept"
+    with resumable(out, workers, scheduler) as (run, say, checkpoints):
+        result = tracked_skills.tune_skills(
+            sources, chosen, run, out=out, checkpoints=checkpoints, experiment=profile, say=say
         )
+    print_rounds(result.rounds[-len(chosen.rounds) :])
     print(f"wrote {out}")

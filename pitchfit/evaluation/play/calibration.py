@@ -7,7 +7,8 @@ from pitchfit.documents import Record
 from pitchfit.gait.config import WalkConfig
 from pitchfit.gait.skills.config import Skills
 from pitchfit.platforms import platform_of
-from pitchfit.tuning.play.kick import APPROACHES, Unreachable
+from pitchfit.tuning.play.kick import APPROACHES
+from pitchfit.tuning.play.objective import Unreachable
 
 
 class CalibrationSettings(Record):

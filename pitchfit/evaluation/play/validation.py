@@ -62,6 +62,7 @@ class PlayReport(Document):
             "play_long_kick_falls": mean_of([each.fell for each in self.long_kicks]),
             "play_pass_miss": mean_of([each.miss for each in self.passes]),
             "play_time_saved": round(1 - walking / stopping, 4) if walking and stopping else None,
+            "play_get_ups": mean_of([each.seconds is not None for each in self.get_ups]),
             "play_up_in_time": mean_of(up),
             "play_get_up_seconds": mean_of([x.seconds for x in self.get_ups if x.seconds]),
             "play_solo_goals": mean_of([each.seconds is not None for each in self.solos]),

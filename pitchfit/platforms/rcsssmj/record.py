@@ -67,9 +67,10 @@ class Rcsssmj(Platform):
         self, walk: WalkConfig, episodes: Sequence[Episode], where: Where, servers: int = 1
     ) -> list[Trace]:
         from pitchfit.platforms.rcsssmj.on_server import walk_through_agent
+        from pitchfit.platforms.rcsssmj.rollout import roll_out
 
         if where == "in process":
-            return [self.roll_out(walk, episode) for episode in episodes]
+            return [roll_out(walk, episode) for episode in episodes]
         return walk_through_agent(walk, episodes, where, servers)
 
     def ground(
@@ -82,7 +83,7 @@ class Rcsssmj(Platform):
     def roll_out(self, walk: WalkConfig, episode: Episode) -> Trace:
         from pitchfit.platforms.rcsssmj.rollout import roll_out
 
-        return roll_out(walk, episode)
+        return roll_out(walk, episode, rough=True)
 
     def objectives(self, walk: WalkConfig, skills: Skills, ball: BallConfig) -> dict[str, Any]:
         from pitchfit.tuning.play.approach import ApproachObjective

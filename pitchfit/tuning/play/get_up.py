@@ -7,7 +7,6 @@ from typing import Literal
 
 import numpy as np
 
-from pitchfit.errors import PitchfitError
 from pitchfit.gait.config import WalkConfig
 from pitchfit.gait.controller import ANGLES, SETTLE_TIME
 from pitchfit.gait.skills.config import Skills
@@ -17,19 +16,20 @@ from pitchfit.gait.walker import Walker
 from pitchfit.platforms.rcsssmj.physics import Physics, Snapshot, physics
 from pitchfit.tuning.play import frames
 from pitchfit.tuning.play.falls import Trip
+from pitchfit.tuning.play.objective import SkillObjective, Unreachable
 from pitchfit.tuning.search import Problem, Score, Values
 
 GetUp = Literal["front", "back", "side"]
 FALLS = 400
 """Seeds share this many falls, so that the search spends its time on getting up."""
 WALK_ON = (0.4, 0.0, 0.0)
-WALK_SECONDS = 0.6
+WALK_SECONDS, LONGEST_FALL = 0.6, 12.0
 SLOW = 1.9
 """A get-up that takes longer than this pays more for each further second."""
 
 
 @dataclass(frozen=True, eq=False)
-class GetUpObjective:
+class GetUpObjective(SkillObjective):
     walk: WalkConfig
     skills: Skills
     name: GetUp
@@ -111,7 +111,7 @@ def _lying(objective: GetUpObjective, number: int) -> tuple[Snapshot, bool]:
         for lying, snapshot in _fall(objective, (number + attempt) % FALLS):
             if lying == objective.name or (objective.name == "side" and lying in ("left", "right")):
                 return snapshot, lying == "right"
-    raise PitchfitError(f"no fall ends on the {objective.name}, so that get-up cannot be tuned")
+    raise Unreachable(f"no fall ends on the {objective.name}, so that get-up cannot be tuned")
 
 
 @lru_cache(maxsize=FALLS)
@@ -129,7 +129,9 @@ def _fall(objective: GetUpObjective, number: int) -> list[tuple[str, Snapshot]]:
         world.act(trip.spoil(walker.step(senses, trip.velocity), world.data.time))
     recovery.begin()
     stages: list[tuple[str, Snapshot]] = []
-    while not stages or stages[-1][0] not in ("front", "back"):
+    for _ in range(round(LONGEST_FALL / walk.cycle)):
+        if stages and stages[-1][0] in ("front", "back"):
+            break
         before, motors = recovery.playing, recovery.step(senses := world.sense())
         if recovery.playing not in (before, "brace"):
             side = recovery.playing == "side"

@@ -14,7 +14,6 @@ import numpy as np
 
 from pitchfit.agent.soccer.aiming import launched
 from pitchfit.ball.config import BallConfig
-from pitchfit.errors import PitchfitError
 from pitchfit.gait.config import Velocity, WalkConfig
 from pitchfit.gait.skills.config import Kick, Launch, Skills, Spread, StandingKick, WalkKick
 from pitchfit.gait.skills.kick_parameters import KICK_PARAMETERS
@@ -25,6 +24,7 @@ from pitchfit.gait.skills.steering import wrapped
 from pitchfit.platforms.rcsssmj.physics import Physics, Snapshot, physics
 from pitchfit.tuning.play import frames
 from pitchfit.tuning.play.launches import Flight, fit_launches, spread_of
+from pitchfit.tuning.play.objective import SkillObjective, Unreachable
 from pitchfit.tuning.search import Problem, Score, Values
 
 APPROACHES = 600
@@ -33,10 +33,6 @@ APPROACH_SECONDS, WALK_ON_SECONDS = 14.0, 1.2
 SIGHT_ERROR = 0.003
 FAR_ENOUGH = 24.0
 """Distance beyond this is worth less than aim and balance (m)."""
-
-
-class Unreachable(PitchfitError):
-    """The walk cannot bring the robot to where a kick begins."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +48,7 @@ class Approach:
 
 
 @dataclass(frozen=True, eq=False)
-class KickObjective:
+class KickObjective(SkillObjective):
     walk: WalkConfig
     skills: Skills
     ball: BallConfig

@@ -43,7 +43,8 @@ def tune_skill(
     run: Workers = in_process,
     checkpoint: Path | None = None,
     on_generation: Callable[[Generation], None] = lambda generation: None,
+    is_out_of_time: Callable[[], bool] = lambda: False,
 ) -> tuple[Skills, Tuned]:
     objective = objective_of(each.skill, walk, skills, ball)
-    tuned = tune(objective.problem(), each.search, run, checkpoint, on_generation)
+    tuned = tune(objective.problem(), each.search, run, checkpoint, on_generation, is_out_of_time)
     return objective.apply(tuned.values) if tuned.improved else skills, tuned

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pitchfit.gait.config import Schedule, WalkConfig
+from pitchfit.gait.config import Limits, WalkConfig
 from pitchfit.gait.episodes import Episode, Trace
-from pitchfit.gait.parameters import PARAMETERS
 from pitchfit.platforms import PLATFORMS
 from pitchfit.tuning.search import Score, Values
+from pitchfit.tuning.walk.space import with_values
 from pitchfit.tuning.walk.tasks import Task
 
 ROLLOUTS = {name: platform.roll_out for name, platform in PLATFORMS.items()}
@@ -20,35 +20,19 @@ SHORTFALL_COST = 4.0
 SETTING_OFF_SECONDS, SWAY_SECONDS = 1.2, 1.2
 
 
-def key(name: str, speed: float) -> str:
-    return f"{name}@{float(speed)}"
-
-
-def to_values(schedule: Schedule) -> Values:
-    return {
-        key(name, speed): value
-        for name in PARAMETERS
-        for speed, value in zip(schedule.speeds, schedule.column(name), strict=True)
-    }
-
-
-def with_values(config: WalkConfig, values: Values) -> WalkConfig:
-    speeds = config.schedule.speeds
-    table = {name: tuple(values[key(name, speed)] for speed in speeds) for name in PARAMETERS}
-    return config.model_copy(update={"schedule": Schedule(speeds=speeds, values=table)})
-
-
 @dataclass(frozen=True)
 class WalkObjective:
     config: WalkConfig
     tasks: Mapping[str, Task]
+    wished: Limits | None = None
+    """What commands are drawn from, where the limits are tuned too: wider ones then cost less."""
 
     def __call__(self, values: Values, seed: int) -> Score:
         config = with_values(self.config, values)
         score = {"cost": 0.0, "falls": 0.0}
         weights = sum(task.weight for task in self.tasks.values())
         for index, (name, task) in enumerate(self.tasks.items()):
-            episode = task.episode(config.limits, seed + index)
+            episode = task.episode(self.wished or config.limits, seed + index)
             trace = ROLLOUTS[config.server](config, episode)
             if task.kind == "ramp":
                 score[f"{name}_speed"] = best_held_speed(trace)

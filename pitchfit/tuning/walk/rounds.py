@@ -3,18 +3,19 @@
 import json
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, NonNegativeFloat, model_validator
+from pydantic import AfterValidator, Field, NonNegativeFloat, PositiveFloat, model_validator
 
 from pitchfit.documents import Record, suggestion
 from pitchfit.errors import PitchfitError
-from pitchfit.gait.config import Limits, Schedule, TuningRound, VelocityMap, WalkConfig
+from pitchfit.gait.config import Limits, Schedule, TuningRound, VelocityMap, WalkConfig, optional
 from pitchfit.gait.controller import BEHAVIOUR
 from pitchfit.gait.parameters import PARAMETERS
 from pitchfit.platforms import platform_of
 from pitchfit.tuning.search import Generation, Problem, Search, Tuned, tune
-from pitchfit.tuning.walk.objective import WalkObjective, key, to_values, with_values
+from pitchfit.tuning.walk.objective import WalkObjective
+from pitchfit.tuning.walk.space import asymmetry_bounds, key, to_values, with_values
 from pitchfit.tuning.walk.tasks import Task
 from pitchfit.workers import Workers
 
@@ -32,6 +33,7 @@ def _check_bounds(bounds: dict[str, tuple[float, float]]) -> dict[str, tuple[flo
     return bounds
 
 
+_FREE_LIMITS = ("forward", "backward", "sideways", "turn")
 Name = Annotated[str, Field(pattern=r"^\w+$")]
 Bounds = Annotated[dict[str, tuple[float, float]], AfterValidator(_check_bounds)]
 
@@ -47,12 +49,21 @@ class Round(Record):
     """Tune the parameters at only these."""
     start: dict[str, float] = {}
     """Set these parameters first, at the speeds that are tuned."""
+    shift: Literal["all", "fast"] | None = optional(None)
+    """Tune one amount for each parameter, added at all speeds or growing with the speed."""
+    free_limits: dict[str, tuple[PositiveFloat, PositiveFloat]] = optional({})
+    """Tune these limits too, within these bounds. Commands are drawn up to the upper ones."""
+    unequal_legs: bool = optional(False)
+    """Tune the differences between the left and the right step too."""
 
     @model_validator(mode="after")
     def _is_sound(self) -> Self:
         if self.speeds and list(self.speeds) != sorted(set(self.speeds)):
             raise ValueError("speeds must rise")
         _check_bounds({name: (value, value) for name, value in self.start.items()})
+        for name, (low, high) in self.free_limits.items():
+            if name not in _FREE_LIMITS or low >= high:
+                raise ValueError(f"free_limits takes rising bounds for {', '.join(_FREE_LIMITS)}")
         return self
 
 
@@ -81,6 +92,7 @@ def tune_round(
     checkpoint: Path | None = None,
     on_generation: Callable[[Generation], None] = lambda generation: None,
     refining: bool = False,
+    is_out_of_time: Callable[[], bool] = lambda: False,
 ) -> tuple[WalkConfig, Tuned]:
     """The tuned gait has no velocity map: one that was measured on another gait would mislead.
 
@@ -92,12 +104,21 @@ def tune_round(
         update={"schedule": schedule, "limits": limits, "velocity_map": VelocityMap()}
     )
     start, free = _space(schedule, settings, bounds, platform_of(config).bounds())
+    further = {f"limit:{name}": ends for name, ends in settings.free_limits.items()}
+    further |= asymmetry_bounds() if settings.unequal_legs else {}
+    for entry, ends in further.items():
+        kind, _, name = entry.partition(":")
+        now = getattr(limits, name) if kind == "limit" else config.asymmetry.get(name, 0.0)
+        start[entry], free[entry] = min(max(now, ends[0]), ends[1]), ends
+    wished = limits.model_copy(update={name: x[1] for name, x in settings.free_limits.items()})
     tasks = {name: task.model_dump() for name, task in settings.tasks.items()}
     identity = json.dumps([config.model_dump(), tasks, BEHAVIOUR])
-    objective = WalkObjective(config, settings.tasks)
+    objective = WalkObjective(config, settings.tasks, wished)
     incumbent = to_values(schedule) if refining else None
-    problem = Problem(objective, start, free, identity, ("falls",), incumbent)
-    tuned = tune(problem, settings.search, run, checkpoint, on_generation)
+    # Where a limit is tuned, its gain is weighed against falls in the cost.
+    never_worse = () if settings.free_limits else ("falls",)
+    problem = Problem(objective, start, free, identity, never_worse, incumbent)
+    tuned = tune(problem, settings.search, run, checkpoint, on_generation, is_out_of_time)
     return with_values(config, tuned.values), tuned
 
 
@@ -116,7 +137,10 @@ def _space(
     start, free = to_values(schedule), {}
     for name, parameter in PARAMETERS.items():
         low, high = bounds.get(name) or own.get(name, (parameter.low, parameter.high))
-        for speed in tuned_speeds:
+        if settings.shift and low < high:
+            entry = f"{name}+{settings.shift}"
+            start[entry], free[entry] = 0.0, ((low - high) / 2, (high - low) / 2)
+        for speed in () if settings.shift else tuned_speeds:
             entry = key(name, speed)
             start[entry] = settings.start.get(name, start[entry])
             # One that is not tuned by default keeps what an earlier tuning gave it.

@@ -11,10 +11,11 @@ from typing import Any
 
 from pitchfit import files
 from pitchfit.documents import Document
+from pitchfit.tuning.budget import UNTIL_THE_TIME_IS_UP
 from pitchfit.tuning.search import Generation, Tuned
 from pitchfit.workers import Workers, workers
-from pitchfit.workflow.stage import Profile
-from pitchfit.workflow.tracking import Run, store_folder, tracked
+from pitchfit.workflow.stage import Profile, experiment_name
+from pitchfit.workflow.tracking import Run, store_folder, told_apart, tracked
 
 
 @dataclass
@@ -29,12 +30,13 @@ class Tuning:
     def round(self, name: str, generations: int) -> Callable[[Generation], None]:
         """Begin a round, and return what its search calls after each generation."""
         first = 0 if self.apart else self._steps
-        self._round, self._steps = name, first + generations
+        self._round, self._steps = name, first + generations % UNTIL_THE_TIME_IS_UP
 
         def report(new: Generation) -> None:
             figures = {"best_cost": new.best, "median_cost": new.median, "sigma": new.sigma}
             self._log(figures | new.figures, first + new.number)
-            count = f"{name} {new.number}/{generations}".lstrip()
+            of = "" if generations == UNTIL_THE_TIME_IS_UP else f"/{generations}"
+            count = f"{name} {new.number}{of}".lstrip()
             self.say(f"{count}: best {new.best:.3f}, median {new.median:.3f}")
 
         return report
@@ -65,7 +67,7 @@ def tracked_tuning(
     digest = hashlib.sha256(identity.encode()).hexdigest()
     run_file = checkpoints / f"mlflow-run-{digest[:16]}.txt"
     resumed = files.read_text(run_file).strip() if run_file.exists() else None
-    with tracked(experiment, name, resumed) as run:
+    with tracked(experiment, told_apart(name), resumed) as run:
         files.write_text(run_file, run.id)
         run.log_params(params)
         yield Tuning(run, say, apart)
@@ -78,7 +80,7 @@ def stage_workers(profile: Profile, part: str, brief: bool) -> Iterator[tuple[Wo
     A `brief` tuning runs in this process, as starting others would take longer.
     """
     # Not among the stage's outputs, which DVC deletes; and apart for experiments that run at once.
-    owner = os.environ.get("DVC_EXP_NAME", "workspace")
+    owner = experiment_name() or "workspace"
     checkpoints = store_folder() / "checkpoints" / owner / f"{profile.name}-{part}"
     with workers(1 if brief else None, os.environ.get("PITCHFIT_SCHEDULER")) as pool:
         yield pool, checkpoints

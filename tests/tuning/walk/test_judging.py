@@ -24,9 +24,9 @@ from pitchfit.tuning.walk.objective import (
     best_held_speed,
     cost,
     sidestep_error,
-    to_values,
 )
 from pitchfit.tuning.walk.rounds import Round, TuneSettings, tune_round
+from pitchfit.tuning.walk.space import to_values
 from pitchfit.tuning.walk.starts import untuned
 from pitchfit.tuning.walk.tasks import Task
 from pitchfit.workers import in_process

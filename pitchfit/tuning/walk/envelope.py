@@ -1,0 +1,87 @@
+"""Finding by trial the limits within which a gait stays up."""
+
+from collections.abc import Callable
+
+from pitchfit.errors import PitchfitError
+from pitchfit.gait.config import Limits, Schedule, WalkConfig
+from pitchfit.platforms import platform_of
+from pitchfit.tuning.walk.tasks import Task
+from pitchfit.workers import Workers
+
+# Harsher than a match, so that what passes has a margin. Short sprints hide falls.
+SPRINT = Task(kind="sprint", seconds=28, stop_seconds=5, push=0.03, missed=0.03)
+COMMANDS = Task(kind="commands", seconds=30, push=0.03, missed=0.03)
+SPRINTS, COMMAND_RUNS, BATCH = 16, 64, 8
+SLOWEST = 0.1
+_MOST_CAUTION = 12
+_FIRST_SEED = 2**40
+"""Beyond the seeds of validation."""
+
+
+def falls(config: WalkConfig, task: Task, seed: int) -> bool:
+    (trace,) = platform_of(config).walk(config, [task.episode(config.limits, seed)], "in process")
+    return trace.fell
+
+
+def holds(config: WalkConfig, task: Task, runs: int, allowed: int, run: Workers) -> bool:
+    """Whether at most so many runs fall. It stops as soon as more have."""
+    for first in range(_FIRST_SEED, _FIRST_SEED + runs, BATCH):
+        seeds = range(first, min(first + BATCH, _FIRST_SEED + runs))
+        if (allowed := allowed - sum(run(falls, [(config, task, seed) for seed in seeds]))) < 0:
+            return False
+    return True
+
+
+def with_held_speed(
+    config: WalkConfig,
+    run: Workers,
+    say: Callable[[str], None],
+    task: Task = SPRINT,
+    runs: int = SPRINTS,
+) -> WalkConfig:
+    """`config`, with the highest top speed, up to its own, at which no sprint falls."""
+    step = 0.02
+    while config.limits.forward >= SLOWEST:
+        say(f"sprinting at {config.limits.forward:.2f} m/s")
+        if holds(config, task, runs, 0, run):
+            return config
+        config = _limited(config, forward=round((1 - step) * config.limits.forward, 3))
+        step = min(1.3 * step, 0.15)
+    raise PitchfitError("the gait falls at every speed; tune it for longer")
+
+
+def with_safe_envelope(config: WalkConfig, run: Workers, say: Callable[[str], None]) -> WalkConfig:
+    """`config`, with limits lowered until it holds its top speed and bears random commands."""
+    config = with_held_speed(config, run, say)
+    for caution in range(_MOST_CAUTION):
+        tried = cautious(config, caution)
+        say(f"random commands, with {tried.limits.sideways:.2f} m/s sideways")
+        if holds(tried, COMMANDS, COMMAND_RUNS, 1, run):
+            return with_held_speed(tried, run, say) if caution else tried
+    raise PitchfitError("random commands fell the gait within any limits; tune it for longer")
+
+
+def cautious(config: WalkConfig, caution: int) -> WalkConfig:
+    """Combinations and changes of velocity go first, as they cause most falls; top speed last."""
+    if not caution:
+        return config
+    limits, gentler, narrower = config.limits, 0.96**caution, 0.92 ** max(caution - 2, 0)
+    rates = {
+        name: tuple(gentler * rate for rate in config.schedule.column(name))
+        for name in ("acceleration", "braking")
+    }
+    schedule = Schedule(speeds=config.schedule.speeds, values=config.schedule.values | rates)
+    return _limited(
+        config.model_copy(update={"schedule": schedule}),
+        changing_share=limits.changing_share * 0.6**caution,
+        blend=min(limits.blend + 0.25 * caution, 1.0),
+        side_acceleration=limits.side_acceleration * gentler**3,
+        turn_acceleration=limits.turn_acceleration * gentler**3,
+        forward=limits.forward * 0.93 ** max(caution - 4, 0),
+        **{name: narrower * getattr(limits, name) for name in ("backward", "sideways", "turn")},
+    )
+
+
+def _limited(config: WalkConfig, **limits: float) -> WalkConfig:
+    rounded = {name: round(value, 4) for name, value in limits.items()}
+    return config.model_copy(update={"limits": Limits(**config.limits.model_dump() | rounded)})
