@@ -7,7 +7,7 @@ stages:
   code:
     desc: List the modules that each stage imports, since DVC does not follow imports.
     cmd: ${run}.code
-    deps: [pitchfit, pipeline, uv.lock]
+    always_changed: true
     outs: [.code]
 
   record_usarsim:
@@ -17,7 +17,8 @@ stages:
       deps: [.code/record_usarsim.json]
       params: [usarsim]
       outs:
-        - data/raw/${item}
+        - data/raw/${item}/stand_in_a.log
+        - data/raw/${item}/stand_in_b.log
 
   ingest:
     foreach: ${profiles}
@@ -93,6 +94,20 @@ stages:
       metrics:
         - reports/${key}/gait.metrics.json: {cache: false}
 
+  identify_robot:
+    foreach: ${parts.walk}
+    do:
+      cmd: ${run}.identify_robot ${item}
+      deps:
+        - .code/identify_robot.json
+        - data/raw/${item}
+        - models/${item}/tuned_walk.json
+      outs:
+        - models/${item}/robot.json
+        - reports/${item}/findings/robot.json
+      metrics:
+        - reports/${item}/robot.metrics.json: {cache: false}
+
   tune_walk:
     foreach: ${parts.walk}
     do:
@@ -100,6 +115,7 @@ stages:
       deps:
         - .code/tune_walk.json
         - models/${item}/tuned_walk.json
+        - models/${item}/robot.json
       params: [tune]
       outs:
         - models/${item}/refined_walk.json
@@ -282,6 +298,8 @@ stages:
       outs:
         - reports/${key}/report.html
         - models/${key}/agent.json: {cache: false, persist: true}
+      metrics:
+        - reports/${key}/gates.metrics.json: {cache: false}
 
   export_without_logs:
     foreach: ${profiles_without_logs}
@@ -296,3 +314,25 @@ stages:
       outs:
         - reports/${key}/report.html
         - models/${key}/agent.json: {cache: false, persist: true}
+      metrics:
+        - reports/${key}/gates.metrics.json: {cache: false}
+
+  export_ini:
+    foreach: ${parts.usarsim}
+    do:
+      cmd: ${run}.export_native ${item}
+      deps:
+        - .code/export_native.json
+        - models/${item}/agent.json
+      outs:
+        - models/${item}/USARBot.ini: {cache: false, persist: true}
+
+  export_unreal:
+    foreach: ${parts.hexapod}
+    do:
+      cmd: ${run}.export_native ${item}
+      deps:
+        - .code/export_native.json
+        - models/${item}/agent.json
+      outs:
+        - models/${item}/unreal.txt: {cache: false, persist: true}

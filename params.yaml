@@ -25,17 +25,17 @@ profiles:
       ball_error_ratio: {max: 0.8}
       ball_error_rest_from_launch: {max: 0.1}
       gait_pendulum_ratio: {max: 1.0}
-      walk_top_speed: {min: 2.5}
-      walk_speed_by_5_s: {min: 2.5}
+      walk_top_speed: {min: 2.5, only_stock: true}
+      walk_speed_by_5_s: {min: 2.5, only_stock: true}
       walk_sprint_falls: {max: 0}
-      walk_command_falls: {max: 0}
+      walk_command_falls: {max: 0, only_stock: true}
       walk_tracking_falls: {max: 0}
-      walk_push_falls: {max: 1}
-      walk_tracking_error: {max: 0.1}
-      walk_standing_speed: {max: 0.03}
+      walk_push_falls: {max: 1, only_stock: true}
+      walk_tracking_error: {max: 0.1, only_stock: true}
+      walk_standing_speed: {max: 0.03, only_stock: true}
       # So few trials can only tell a broken skill from a working one.
-      play_long_kick: {min: 10}
-      play_up_in_time: {min: 0.5}
+      play_long_kick: {min: 10, only_stock: true}
+      play_up_in_time: {min: 0.5, only_stock: true}
   usarsim:
     ingest: {}
     ball: {models: [paper, slide_roll]}
@@ -50,14 +50,14 @@ profiles:
 profiles_without_logs:
   rcsssmj-k1:
     gates:
-      walk_top_speed: {min: 1.3}
-      walk_speed_by_5_s: {min: 1.3}
+      walk_top_speed: {min: 1.3, only_stock: true}
+      walk_speed_by_5_s: {min: 1.3, only_stock: true}
       walk_sprint_falls: {max: 0}
-      walk_command_falls: {max: 0}
+      walk_command_falls: {max: 0, only_stock: true}
       walk_tracking_falls: {max: 0}
-      walk_push_falls: {max: 1}
-      walk_tracking_error: {max: 0.1}
-      walk_standing_speed: {max: 0.03}
+      walk_push_falls: {max: 1, only_stock: true}
+      walk_tracking_error: {max: 0.1, only_stock: true}
+      walk_standing_speed: {max: 0.03, only_stock: true}
   hexapod:
     gates:
       hexapod_tripod_share: {min: 0.9}
@@ -104,6 +104,7 @@ gait:
 
 # A brief refinement of the committed walks. The long tunings are in experiments/walk/.
 tune:
+  adapt_minutes: 9
   bounds:
     period: [0.14, 0.34]
     crouch: [0.015, 0.21]
@@ -133,6 +134,7 @@ validate_walk:
 
 # A brief refinement of the committed skills. The long tuning is in experiments/play/.
 tune_skills:
+  adapt_minutes: 4
   rounds:
     long:
       skill: long

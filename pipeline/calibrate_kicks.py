@@ -4,10 +4,10 @@ from pitchfit import files
 from pitchfit.agent.soccer.config import PlayFile, Tactics
 from pitchfit.ball.results import BallReport
 from pitchfit.documents import Provenance, parse
-from pitchfit.evaluation.play.calibration import CalibrationSettings, calibrate
+from pitchfit.evaluation.play.calibration import CalibrationSettings, calibrate, lost_kicks
 from pitchfit.gait.config import WalkFile
 from pitchfit.gait.skills.config import SkillsFile
-from pitchfit.workflow.stage import Profile, run, section
+from pitchfit.workflow.stage import Profile, run, say, section
 
 
 def stage(profile: Profile) -> None:
@@ -21,6 +21,8 @@ def stage(profile: Profile) -> None:
         BallReport.load(ball).config(),
         settings,
     )
+    for warning in lost_kicks(skills):
+        say(f"warning: {warning}")
     provenance = Provenance(
         inputs={source.name: files.sha256(source) for source in sources},
         parameters=settings.model_dump(mode="json"),

@@ -15,6 +15,7 @@ import pitchfit
 from pitchfit import files
 from pitchfit.errors import PitchfitError
 from pitchfit.logs.formats.recognition import READERS
+from pitchfit.servers.rcsssmj.model import model_digest
 
 FOLDER = Path(".code")
 _PACKAGE = Path(pitchfit.__file__).parent
@@ -59,6 +60,8 @@ def _stamp(modules: set[str]) -> dict[str, str]:
             sources.update(package / "__init__.py" for package in packages if package.is_dir())
     own = (path for path in sorted(sources) if path.suffix in (".py", ".jinja"))
     hashes = {path.relative_to(_PACKAGE).as_posix(): files.sha256(path) for path in own}
+    if "rcsssmj" in modules:
+        hashes["the server's models"] = model_digest()
     return hashes | {name: metadata.version(name) for name in _SIMULATORS if name in modules}
 
 

@@ -1,6 +1,5 @@
 """Stage: give the tuned NAO the joints that a log shows, and confirm it if SimSpark is here."""
 
-import sys
 from pathlib import Path
 
 from pitchfit import files
@@ -49,7 +48,6 @@ def stage(profile: Profile) -> None:
     if has_server:
         report: NaoReport | None = validate(kit, settings.runs)
     else:
-        print(NOT_CONFIRMED, file=sys.stderr)
         report = _measured_before(models, sources[1:3]) if joints.fits(tuned.walk.robot) else None
     judged = [models / "walk.json", models / "play.json"]
     WalkFile(walk=walk, rounds=tuned.rounds, provenance=provenance).save(judged[0])
@@ -61,7 +59,8 @@ def stage(profile: Profile) -> None:
         **(report or NaoReport()).metrics,
     }
     sections = [nao_section(report, has_server), joints_section(joints)]
-    publish(profile, "nao", metrics, sections, judged, joints.provenance.inputs)
+    caveat = "" if has_server else NOT_CONFIRMED
+    publish(profile, "nao", metrics, sections, judged, joints.provenance.inputs, caveat)
 
 
 def _measured_before(models: Path, tuned: list[Path]) -> NaoReport | None:

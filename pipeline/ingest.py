@@ -1,7 +1,5 @@
 """Stage: a profile's raw logs to its tables."""
 
-import sys
-
 from pitchfit.errors import PitchfitError
 from pitchfit.logs.ingest import CACHE, ingest
 from pitchfit.logs.options import ReadOptions
@@ -15,16 +13,14 @@ def main(profile: stage.Profile) -> None:
     options = stage.overridden(stage.section("ingest", ReadOptions), own)
     # DVC deletes a stage's outputs before it runs, so the cache lives beside them.
     cache = profile.tables.parent / CACHE / profile.name
-    manifest = ingest([profile.raw], profile.tables, options, cache_folder=cache, progress=_say)
+    manifest = ingest(
+        [profile.raw], profile.tables, options, cache_folder=cache, progress=stage.say
+    )
     for log in manifest.logs:
         for remark in (*log.assumptions, *log.warnings):
-            _say(f"{log.name}: {remark}")
+            stage.say(f"{log.name}: {remark}")
     for remark in (*manifest.duplicates, *(f"skipped {failure}" for failure in manifest.failures)):
-        _say(f"warning: {remark}")
-
-
-def _say(message: str) -> None:
-    print(message, file=sys.stderr)
+        stage.say(f"warning: {remark}")
 
 
 if __name__ == "__main__":

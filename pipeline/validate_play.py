@@ -24,7 +24,8 @@ def stage(profile: Profile) -> None:
         parameters=settings.model_dump(mode="json"),
     )
     report.model_copy(update={"provenance": provenance}).save(profile.reports / "play_report.json")
-    publish(profile, "play", report.metrics, [play_section(report)], sources)
+    server = "a server with the twin's physics" if kit.walk.twin else "the real server"
+    publish(profile, "play", report.metrics, [play_section(report, server)], sources)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from pitchfit import __version__, files
 from pitchfit.errors import PitchfitError
 
+_MOST_VALUES = 1_000_000
+
 
 class Record(BaseModel):
     """An immutable value that refuses unknown keys, NaN and infinities."""
@@ -71,6 +73,8 @@ def read_json_object(path: Path) -> dict[str, Any]:
         raise PitchfitError(f"{path}, line {error.lineno}: not JSON ({error.msg})") from error
     except RecursionError as error:
         raise PitchfitError(f"{path}: nested too deeply to be a pitchfit file") from error
+    except ValueError as error:
+        raise PitchfitError(f"{path}: it holds a number with too many digits") from error
     if not isinstance(content, dict):
         raise PitchfitError(f"{path}: not a pitchfit file; it holds no JSON object")
     return content
@@ -82,12 +86,38 @@ def read_yaml(path: Path) -> Any:
     from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
     try:
-        return YAML(typ="safe", pure=True).load(files.read_text(path))
+        content = YAML(typ="safe", pure=True).load(files.read_text(path))
     except MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise PitchfitError(f"{path}{line}: not valid YAML ({error.problem})") from error
-    except YAMLError as error:
-        raise PitchfitError(f"{path}: not valid YAML") from error
+    except RecursionError as error:
+        raise PitchfitError(f"{path}: nested too deeply") from error
+    except (
+        YAMLError,
+        ValueError,
+        TypeError,
+        OverflowError,
+        KeyError,
+        AttributeError,
+        AssertionError,
+    ) as error:
+        raise PitchfitError(f"{path}: not valid YAML ({str(error)[:80]})") from error
+    if _room_after(content, _MOST_VALUES) < 0:
+        raise PitchfitError(f"{path}: its aliases hold themselves, or over {_MOST_VALUES} values")
+    return content
+
+
+def _room_after(content: Any, room: int) -> int:
+    """The room that is left after counting each value. It stops once there is none."""
+    waiting = [content]
+    while waiting and (room := room - 1) >= 0:
+        each = waiting.pop()
+        waiting += (
+            each.values() if isinstance(each, dict) else each if isinstance(each, list) else ()
+        )
+        if len(waiting) > room:
+            return -1
+    return room
 
 
 RecordType = TypeVar("RecordType", bound=BaseModel)

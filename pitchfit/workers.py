@@ -21,6 +21,7 @@ from pitchfit.errors import PitchfitError
 Workers = Callable[[Callable[..., Any], Sequence[tuple[Any, ...]]], list[Any]]
 """Calls a function with each tuple of arguments, and returns the results in the same order."""
 
+CORES_SHARE = "PITCHFIT_STAGE_CORES"
 ATTEMPTS = 4
 CONNECT_SECONDS = 10
 WORKERLESS_SECONDS = 60
@@ -34,11 +35,16 @@ def in_process(function: Callable[..., Any], jobs: Sequence[tuple[Any, ...]]) ->
     return [function(*job) for job in jobs]
 
 
-def usable_cores() -> int:
-    """The cores that this process may use, within any container's limit."""
+def usable_cores(whole: bool = False) -> int:
+    """The cores that this process may use, within any container's limit.
+
+    A stage has a share of them, as several run at once. One that outlasts the others asks for the
+    `whole`.
+    """
     from joblib import cpu_count
 
-    return int(cpu_count())
+    cores = int(cpu_count())
+    return cores if whole else min(cores, int(os.environ.get(CORES_SHARE, cores)))
 
 
 @contextmanager

@@ -1,13 +1,9 @@
 """Stage: refine the hexapod's committed drives, and keep the result only if it is better."""
 
-import os
-import sys
-
 from pitchfit.hexapod.settings import HexapodSettings
 from pitchfit.hexapod.tuning import TunedHexapod, drive_values
-from pitchfit.workers import workers
-from pitchfit.workflow.stage import Profile, run, section
-from pitchfit.workflow.tracking import store_folder
+from pitchfit.workflow.stage import Profile, run, say, section
+from pitchfit.workflow.tuning.driver import stage_workers
 from pitchfit.workflow.tuning.hexapod import tune_hexapod
 
 RUNS_WORTH_A_POOL = 100
@@ -17,21 +13,18 @@ RUNS_WORTH_A_POOL = 100
 def stage(profile: Profile) -> None:
     settings = section("hexapod", HexapodSettings)
     start = TunedHexapod.load(profile.models / "tuned_hexapod.json")
-    owner = os.environ.get("DVC_EXP_NAME", "workspace")
-    checkpoint = store_folder() / "checkpoints" / owner / f"{profile.name}-drives.json"
     search = settings.search
     is_small = search.generations * search.population * search.seeds < RUNS_WORTH_A_POOL
-    with workers(1 if is_small else None, os.environ.get("PITCHFIT_SCHEDULER")) as pool:
+    with stage_workers(profile, "drives", is_small) as (pool, checkpoints):
         tune_hexapod(
             settings,
             drive_values(start.config),
             pool,
             out=profile.models / "hexapod.json",
-            checkpoint=checkpoint,
+            checkpoint=checkpoints / "drives.json",
             experiment=profile.name,
-            say=lambda line: print(line, file=sys.stderr),
+            say=say,
         )
-    checkpoint.unlink(missing_ok=True)
 
 
 if __name__ == "__main__":

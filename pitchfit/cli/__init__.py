@@ -6,7 +6,9 @@ Commands import the library inside their bodies, so that `--help` and the agent 
 import importlib
 import os
 import pkgutil
+import re
 import sys
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -43,7 +45,30 @@ def main(arguments: list[str] | None = None) -> None:
     os.environ.setdefault("DVC_NO_ANALYTICS", "1")
     os.environ.setdefault("MLFLOW_DISABLE_TELEMETRY", "true")
     try:
-        _build_app()(arguments, prog_name="pitchfit")
+        try:
+            given = sys.argv[1:] if arguments is None else arguments
+            _build_app()([*map(_with_model_fetched, given)], prog_name="pitchfit")
+        finally:
+            sys.stdout.flush()
     except PitchfitError as error:
-        err.print(f"error: {error}", style="red")
-        sys.exit(1)
+        _fail(str(error))
+    except OSError as error:
+        if not error.filename and sys.stdout is sys.__stdout__:
+            # It may be standard output that is full, and Python would try it again as it ends.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _fail(f"{error.filename or 'input or output failed'}: {error.strerror or error}")
+
+
+def _with_model_fetched(argument: str) -> str:
+    """A `models:/` address becomes the path of a copy, so that every command takes one."""
+    if not (found := re.fullmatch(r"(--[\w-]+=)?(models:/.*)", argument)):
+        return argument
+    from pitchfit.workflow.registry import fetch
+
+    return f"{found[1] or ''}{fetch(found[2])}"
+
+
+def _fail(message: str) -> None:
+    with suppress(OSError):
+        err.print(f"error: {message}", style="red")
+    sys.exit(1)

@@ -1,5 +1,7 @@
 """Results go to standard output; progress and warnings go to standard error."""
 
+import signal
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -24,3 +26,16 @@ def progress() -> Iterator[Callable[[str], None]]:
             yield lambda step: status.update(Text(step))
     else:
         yield err.print
+
+
+@contextmanager
+def stoppable() -> Iterator[None]:
+    """Within the block SIGTERM acts as Ctrl-C does, so that what was recorded is kept."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)

@@ -1,5 +1,6 @@
 """The walk's part of an agent config, and the file that holds a walk by itself."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, Literal, Self
 
@@ -178,6 +179,14 @@ class TuningRound(Record):
     start_score: dict[str, float]
     winner_score: dict[str, float]
     """Both on seeds that the search never saw."""
+
+
+ADAPTING = "adapt_"
+"""Begins the name of each round of an adaptation to a changed robot."""
+
+
+def adaptations(rounds: Sequence[TuningRound]) -> int:
+    return sum(each.name.startswith(ADAPTING) for each in rounds)
 
 
 class WalkFile(Document):

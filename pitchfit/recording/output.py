@@ -22,7 +22,7 @@ class Recording:
 
 def launches_path(log: Path) -> Path:
     """`ball.launches.csv` for `ball.log.xz`."""
-    return _with_ending(log, ".launches.csv")
+    return with_ending(log, ".launches.csv")
 
 
 @contextmanager
@@ -31,18 +31,17 @@ def recording_to(path: Path) -> Iterator[Recording]:
 
     If the block fails, `path` is left alone and the launches so far go to a `.partial` log.
     """
+    outcomes: list[Outcome] = []
     with files.atomic_path(path) as temporary:
-        compressed = path.suffix == ".xz"
-        outcomes: list[Outcome] = []
         try:
-            with (
-                lzma.open(temporary, "wb", preset=2) if compressed else temporary.open("wb") as log
-            ):
+            with _open(temporary) as log:
                 yield Recording(log, outcomes)
         except (PitchfitError, KeyboardInterrupt) as error:
             if not outcomes:
                 raise
-            partial = _with_ending(path, ".partial.log.xz" if compressed else ".partial.log")
+            partial = with_ending(
+                path, ".partial.log.xz" if path.suffix == ".xz" else ".partial.log"
+            )
             temporary.replace(partial)
             _write_launches(launches_path(partial), outcomes)
             raise PitchfitError(
@@ -52,7 +51,18 @@ def recording_to(path: Path) -> Iterator[Recording]:
     _write_launches(launches_path(path), outcomes)
 
 
-def _with_ending(log: Path, ending: str) -> Path:
+@contextmanager
+def log_to(path: Path) -> Iterator[IO[bytes]]:
+    """Write `path` (compressed if it ends in .xz), if the block ends without an error."""
+    with files.atomic_path(path) as temporary, _open(temporary) as log:
+        yield log
+
+
+def _open(path: Path) -> IO[bytes]:
+    return lzma.open(path, "wb", preset=2) if path.suffix == ".xz" else path.open("wb")
+
+
+def with_ending(log: Path, ending: str) -> Path:
     return log.with_name(log.name.removesuffix(".xz").removesuffix(".log") + ending)
 
 

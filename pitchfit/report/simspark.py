@@ -8,8 +8,8 @@ from pitchfit.report.play import play_section
 from pitchfit.report.walk import commands_picture
 
 NOT_CONFIRMED = (
-    "SimSpark (rcssserver3d) was not found, so the committed walk and skills were not confirmed "
-    "again."
+    "Unconfirmed: SimSpark (rcssserver3d) was not found, so the NAO's walk and skills were not "
+    "confirmed again."
 )
 TITLE = "The NAO on SimSpark"
 
@@ -20,11 +20,11 @@ def nao_section(report: NaoReport | None, confirmed: bool) -> Section:
             "No runs in measured.json were made by this walk, these skills, these joints and "
             "this version of the controller. Install SimSpark to measure them."
         )
-        return Section(TITLE, [], [Notice(f"{NOT_CONFIRMED} {stale}")])
+        return Section(TITLE, [], [Notice(stale)])
     origin = (
         "These runs were made now, on the real server. The robot had only its own senses."
         if confirmed
-        else Notice(f"{NOT_CONFIRMED} The figures are those of their runs in measured.json.")
+        else "The figures are those of earlier runs of these files and this code, in measured.json."
     )
     metrics, runs = report.metrics, report.command_runs
     speed = f"{metrics['nao_top_speed'] or 0:.2f} m/s"

@@ -1,6 +1,7 @@
 """Messages on TCP, each after its length in four big-endian bytes, as both 3D servers send them."""
 
 import socket
+from contextlib import suppress
 from typing import Self
 
 from pitchfit.errors import PitchfitError
@@ -68,6 +69,11 @@ class Connection:
             if not chunk:
                 raise ConnectionLost(f"lost the connection to {self.name}")
             self._buffer += chunk
+
+    def hang_up(self) -> None:
+        """Wake any thread that waits on it, which closing does not."""
+        with suppress(OSError):
+            self._socket.shutdown(socket.SHUT_RDWR)
 
     def close(self) -> None:
         self._socket.close()

@@ -117,8 +117,7 @@ def _play(
     tuned = work.skills(SkillsFile(skills=start.play.skills), walk, start.ball)
     work.tuning.say("measuring the kicks")
     skills = kicks.calibrate(walk, tuned.skills, start.ball, kicks.CalibrationSettings(powers=3))
-    lost = [name for name, kick in skills.all_kicks.items() if not kick.launches]
-    warnings += [f"the kick {name} no longer works, and is left out" for name in lost]
+    warnings += (lost := kicks.lost_kicks(skills))
     if len(lost) == len(skills.all_kicks):
         warnings.append("with no kick, the new config can walk but cannot play")
         return None

@@ -19,11 +19,13 @@ class Part:
     findings: tuple[str, ...]
     sections: tuple[str, ...]
     """Of params.yaml."""
+    optional: tuple[str, ...] = ()
+    """The findings of stages that an older project's dvc.yaml does not have."""
 
 
 PARTS = {
-    "logs": Part(("ball", "gait"), ("ingest", "ball", "hold_out", "gait")),
-    "walk": Part(("walk",), ("tune", "calibrate_walk", "validate_walk")),
+    "logs": Part(("ball", "gait"), ("ingest", "ball", "hold_out", "gait"), ("teams",)),
+    "walk": Part(("walk",), ("tune", "calibrate_walk", "validate_walk"), ("robot",)),
     "play": Part(("play",), ("tune_skills", "calibrate_kicks", "tactics", "validate_play")),
     "simspark": Part(("nao",), ("simspark",)),
     "stand_in": Part((), ()),
@@ -61,9 +63,15 @@ _MODELS = ("ball.json", "walk.json", "play.json", "hexapod.json", "calibrated.in
 
 def side_files(profile: Profile, config: AgentConfig) -> dict[str, bytes]:
     """What a simulator takes instead of a config. The gates guard these too."""
+    ini = profile.models / "calibrated.ini"
     content = {}
     if config.hexapod:
         content["unreal.txt"] = unreal_text(config.hexapod).encode()
-    if "calibrated.ini" in config.provenance.inputs:
-        content["USARBot.ini"] = files.read_bytes(profile.models / "calibrated.ini")
+    if ini.exists() and config.provenance.inputs.get(ini.name) == files.sha256(ini):
+        content["USARBot.ini"] = files.read_bytes(ini)
     return content
+
+
+def write_side_files(profile: Profile, config: AgentConfig) -> None:
+    for file, content in side_files(profile, config).items():
+        files.write_bytes(profile.models / file, content)

@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from pitchfit import files
 from pitchfit.agent.soccer.config import Tactics
 from pitchfit.ball.settings import BallSettings
 from pitchfit.documents import parse, suggestion
@@ -21,8 +22,8 @@ from pitchfit.logs.options import ReadOptions
 from pitchfit.tuning.play.rounds import SkillSettings
 from pitchfit.tuning.walk.rounds import TuneSettings
 from pitchfit.usarsim.settings import UsarsimSettings
-from pitchfit.workflow.settings import HoldOut, Project
-from pitchfit.workflow.stage import PARAMS, Profile, read_params
+from pitchfit.workflow.settings import STAND_IN_LOGS, HoldOut, Project
+from pitchfit.workflow.stage import PARAMS, Profile, editing_params, read_params, say
 
 SECTIONS: dict[str, type[BaseModel]] = {
     "ingest": ReadOptions,
@@ -42,21 +43,29 @@ SECTIONS: dict[str, type[BaseModel]] = {
 }
 
 
-def chosen_profiles(names: Sequence[str]) -> list[str]:
-    """These profiles, or else all, once the project is seen to be sound."""
+def open_project() -> Project:
+    """The project in this folder, once its parameters are seen to be sound."""
     if not (Path("dvc.yaml").is_file() and PARAMS.is_file()):
         raise PitchfitError(
             "this folder has no dvc.yaml and params.yaml; "
             "go to a project, or start one with `pitchfit init DIR`"
         )
-    project = check_params()
+    _complete(project := check_params())
+    return project
+
+
+def chosen_profiles(names: Sequence[str]) -> list[str]:
+    """These profiles, or else all, once the project is seen to be sound."""
+    project = open_project()
     for name in names:
         if name not in project.all:
             mend = suggestion(name, project.all) or f"; there are {', '.join(project.all)}"
             raise PitchfitError(f"{PARAMS}: there is no profile {name}{mend}")
     chosen = list(dict.fromkeys(names or project.all))
     if not chosen:
-        raise PitchfitError(f"{PARAMS}: there are no profiles; add one under `profiles:`")
+        raise PitchfitError(
+            f"{PARAMS}: there are no profiles; add one with `pitchfit add PROFILE LOG...`"
+        )
     _check_logs(project, chosen)
     return chosen
 
@@ -74,9 +83,29 @@ def check_params(path: Path = PARAMS) -> Project:
     return Project.read(path)
 
 
+def _complete(project: Project) -> None:
+    """DVC wants a list for every part, and a folder of logs for every walk, even empty ones."""
+    if missing := [part for part, _ in project.parts if part not in project.parts.model_fields_set]:
+        with editing_params() as params:
+            params["parts"].update({part: [] for part in missing})
+        say(f"{PARAMS}: added empty lists to parts, for {', '.join(missing)}")
+    for name in project.parts.walk:
+        if not (raw := Profile(name).raw).exists():
+            files.write_text(raw / ".gitkeep", "")
+
+
 def _check_logs(project: Project, names: list[str]) -> None:
     for name in names:
         folder = Profile(name).raw
         recorded = name in project.parts.stand_in
-        if name in project.profiles and not recorded and not any(folder.glob("*")):
+        logs = [path for path in folder.glob("[!.]*") if path.suffix != ".dvc"]
+        own = [path for path in logs if not path.match(STAND_IN_LOGS)]
+        if any(not pointer.with_suffix("").exists() for pointer in folder.glob("*.dvc")):
+            raise PitchfitError(f"{folder}: some logs are in DVC and not here; run `dvc pull`")
+        if name in project.profiles and not recorded and not logs:
             raise PitchfitError(f"{folder}: no logs are there; put this profile's logs in it")
+        if own and (recorded or own != logs):
+            raise PitchfitError(
+                f"{folder}: your own logs would be mixed with the stand-in's; "
+                f"`pitchfit add {name}` makes this a profile of yours alone"
+            )

@@ -25,6 +25,8 @@ class Findings(Document):
     sections: list[Section]
     logs: dict[str, str] = {}
     """SHA-256 by name, of the logs that were used."""
+    caveat: str = ""
+    """What the export must say before anything else."""
 
 
 def findings_path(profile: Profile, part: str) -> Path:
@@ -38,6 +40,7 @@ def publish(
     sections: Sequence[Section],
     judged: Iterable[Path],
     logs: Mapping[str, str] | None = None,
+    caveat: str = "",
 ) -> None:
     """Write `<part>.metrics.json` for DVC, and `findings/<part>.json` for the export."""
     # Rounded, so that another processor's last digits make no diff.
@@ -47,6 +50,7 @@ def publish(
         metrics=figures,
         sections=list(sections),
         logs=dict(logs or {}),
+        caveat=caveat,
     ).save(findings_path(profile, part))
     text = json.dumps(figures, indent=2) + "\n"
     files.write_text(profile.reports / f"{part}.metrics.json", text)

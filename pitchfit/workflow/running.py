@@ -1,16 +1,22 @@
 """Running the project in the current folder with DVC, several profiles at a time."""
 
+import atexit
 import os
 import re
+import shlex
+import shutil
 import subprocess
 import sys
+import tempfile
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from pitchfit.errors import PitchfitError
+from pitchfit.workers import CORES_SHARE, usable_cores
 
 _DVC = [sys.executable, "-m", "dvc", "--wait-for-lock"]
 _CHATTER = re.compile(
@@ -34,7 +40,7 @@ class Runner:
         if error := self._reproduce("code", ["code"]):
             raise PitchfitError(error)
         own = {name: [s for s in stages if s.endswith(f"@{name}")] for name in profiles}
-        cores = os.cpu_count() or 1
+        cores = usable_cores()
         share = max(cores // len(profiles), 1)
         with ThreadPoolExecutor(cores) as lanes:
             running = {name: lanes.submit(self._reproduce, name, own[name], share) for name in own}
@@ -45,6 +51,7 @@ class Runner:
                 self._stopping.set()
         self._stopping.clear()
         added = [s for s in stages if s != "code" and not any(s in each for each in own.values())]
+        added = [stage for stage in added if not stage.endswith(".dvc")]
         wanted = whole and added and not any(errors.values())
         if wanted and (error := self._reproduce("other stages", added)):
             raise PitchfitError(error)
@@ -58,7 +65,7 @@ class Runner:
         errors, skipped = [], 0
         with subprocess.Popen(
             [*_DVC, "repro", "--single-item", *options, *stages],
-            env={"LOKY_MAX_CPU_COUNT": str(cores)} | _environment(),
+            env={CORES_SHARE: str(cores)} | _environment(),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -80,11 +87,36 @@ class Runner:
         return next(iter(errors), "a stage failed") if process.returncode else None
 
 
+@cache
+def _shims() -> Path:
+    """`python` and `pitchfit` for the stages: this interpreter, whatever the machine calls it."""
+    folder = Path(tempfile.mkdtemp(prefix="pitchfit-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    for name, arguments in (("python", ""), ("pitchfit", " -m pitchfit")):
+        (folder / name).write_text(
+            f'#!/bin/sh\nexec {shlex.quote(sys.executable)}{arguments} "$@"\n'
+        )
+        (folder / name).chmod(0o755)
+    return folder
+
+
 def _environment() -> dict[str, str]:
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", os.defpath)])
+    own = [str(_shims()), str(Path(sys.executable).parent)]
+    path = os.pathsep.join([*own, os.environ.get("PATH", os.defpath)])
     # Threads of small matrices only spin, on cores that the other profiles need.
     threads = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     return threads | os.environ | {"PATH": path, "DVC_NO_ANALYTICS": "1", "PYTHONUNBUFFERED": "1"}
+
+
+def keep_in_dvc(paths: Sequence[Path]) -> list[Path]:
+    """Have DVC keep those of these files that git does not keep already, and return them."""
+    in_git = _allow_for_git()
+    command = ["git", "--literal-pathspecs", "ls-files", "-z", "--", *map(str, paths)]
+    listed = subprocess.run(command, capture_output=True).stdout if in_git and paths else b""
+    new = [path for path in paths if bytes(path) not in listed.split(b"\0")]
+    if new:
+        _dvc("add", "--", *map(str, new))
+    return new
 
 
 def _dvc(*arguments: str) -> str:
@@ -94,8 +126,8 @@ def _dvc(*arguments: str) -> str:
     return done.stdout
 
 
-def _allow_for_git() -> None:
-    """DVC refuses a project that was copied without git, until it is told so."""
+def _allow_for_git() -> bool:
+    """Whether the project is in git. DVC refuses one that is not, until it is told so."""
     here = Path.cwd()
     in_git = any((folder / ".git").exists() for folder in (here, *here.parents))
     local = Path(".dvc/config.local")
@@ -104,3 +136,4 @@ def _allow_for_git() -> None:
         _dvc("config", "--local", "--unset", "core.no_scm")
     elif not in_git and not told:
         _dvc("config", "--local", "core.no_scm", "true")
+    return in_git

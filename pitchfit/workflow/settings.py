@@ -13,10 +13,14 @@ from pitchfit.workflow.stage import PARAMS, read_params
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
 """A profile's name goes into paths and DVC's commands."""
 
+STAND_IN_LOGS = "stand_in_[ab].log"
+
 
 class Gate(Record):
     min: float | None = None
     max: float | None = None
+    only_stock: bool = False
+    """Whether it is lifted once the walk has been adapted to a changed robot."""
 
     @model_validator(mode="after")
     def _can_pass_and_fail(self) -> Self:

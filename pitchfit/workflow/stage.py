@@ -1,12 +1,15 @@
 """What the stages share: their parameters, where their files go, and how they end."""
 
+import io
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from pitchfit import files
 from pitchfit.documents import RecordType, parse, read_yaml
 from pitchfit.errors import PitchfitError
 
@@ -18,6 +21,19 @@ def read_params(path: Path = PARAMS) -> dict[str, Any]:
     if not isinstance(params, dict):
         raise PitchfitError(f"{path}: it must hold sections such as `profiles:` and `ball:`")
     return params
+
+
+@contextmanager
+def editing_params(path: Path = PARAMS) -> Iterator[Any]:
+    """The parameters, to be changed in place. Comments and order stay."""
+    from ruamel.yaml import YAML
+
+    read_params(path)
+    yaml, text = YAML(pure=True), io.StringIO()
+    yaml.width, yaml.preserve_quotes = 100, True
+    yield (params := yaml.load(files.read_text(path)))
+    yaml.dump(params, text)
+    files.write_text(path, text.getvalue())
 
 
 def section(key: str, model: type[RecordType], path: Path = PARAMS) -> RecordType:
@@ -65,6 +81,11 @@ def samples() -> Path:
 def experiment_name() -> str | None:
     """The DVC experiment that is running, if any."""
     return os.environ.get("DVC_EXP_NAME") or None
+
+
+def is_temporary() -> bool:
+    """Whether this is the copy of the project that a queued or temporary experiment runs in."""
+    return bool(experiment_name()) and not Path(os.environ.get("DVC_ROOT", ".")).samefile(".")
 
 
 def say(message: str) -> None:

@@ -4,38 +4,30 @@ import shutil
 import subprocess
 from pathlib import Path
 
-import pitchfit
 from pitchfit import files
 from pitchfit.errors import PitchfitError
+from pitchfit.workflow.stage import PARAMS, editing_params, samples
 
-_PACKAGE = Path(pitchfit.__file__).parent
-_COPIED = (
-    "dvc.yaml",
-    "params.yaml",
-    ".gitignore",
-    ".dvcignore",
-    ".dvc/config",
-    ".dvc/.gitignore",
+_PIPELINE = (
+    *("dvc.yaml", "params.yaml", ".gitignore", ".dvcignore", ".dvc/config", ".dvc/.gitignore"),
     "data/USARBot.ini",
-    "data/raw/simspark-nao/*",
-    "data/raw/rcsssmj-t1/*",
-    "data/joints/*/*",
-    "models/*/tuned_*.json",
-    "models/*/measured.json",
+)
+_SAMPLES = (
+    *("data/raw/simspark-nao/*", "data/raw/rcsssmj-t1/*", "data/raw/rcsssmj-k1/.gitkeep"),
+    *("data/joints/*/*", "models/*/tuned_*.json", "models/*/measured.json"),
 )
 _INSTALLED = {
-    "deps: [pitchfit, pipeline, uv.lock]": "always_changed: true",
     "  # The project's own environment goes first, whether or not it is activated.\n": "",
-    'PATH="$DVC_ROOT/.venv/bin:$PATH" ': "",
+    'PATH="$DVC_ROOT/.venv/bin:$PATH" python -m pitchfit.pipeline': "pitchfit stage pipeline",
     "docs/pipeline.md": "pitchfit's docs/pipeline.md",
 }
 """Where pitchfit is installed, its source lies outside the project."""
 
 
-def start_project(folder: Path) -> None:
-    """Fill `folder`. No file that is there already is replaced."""
+def start_project(folder: Path, empty: bool = False) -> None:
+    """Fill `folder`, and unless `empty`, with the samples too. No file in it is replaced."""
     files.check_folder(folder)
-    content = _content()
+    content = _content(empty)
     if taken := [name for name in content if (folder / name).exists() and name != ".gitignore"]:
         raise PitchfitError(f"{folder / taken[0]} exists; start the project in another folder")
     if (folder / ".gitignore").is_file():
@@ -44,13 +36,18 @@ def start_project(folder: Path) -> None:
         )
     for name, each in content.items():
         files.write_bytes(folder / name, each)
+    if empty:
+        with editing_params(folder / PARAMS) as params:
+            for profiles in (params["profiles"], params["profiles_without_logs"]):
+                profiles.clear()
+            for names in params["parts"].values():
+                names.clear()
     _start_git(folder)
 
 
-def _content() -> dict[str, bytes]:
-    # A wheel carries the files; a checkout has them at its top.
-    source = _PACKAGE / "project" if (_PACKAGE / "project").is_dir() else _PACKAGE.parent
-    paths = [path for pattern in _COPIED for path in sorted(source.glob(pattern))]
+def _content(empty: bool = False) -> dict[str, bytes]:
+    source, patterns = samples(), _PIPELINE if empty else _PIPELINE + _SAMPLES
+    paths = [path for pattern in patterns for path in sorted(source.glob(pattern))]
     content = {path.relative_to(source).as_posix(): files.read_bytes(path) for path in paths}
     for name in ("dvc.yaml", "params.yaml"):
         for old, new in _INSTALLED.items():

@@ -44,8 +44,11 @@ class Unreachable(PitchfitError):
 
 
 def store_folder() -> Path:
-    """`.mlflow/` of the real project, even from the temporary copy that an experiment runs in."""
-    return Path(os.environ.get("DVC_ROOT", ".")).resolve() / ".mlflow"
+    """`.mlflow/` of the real project, even from a subfolder or an experiment's temporary copy."""
+    here = Path(os.environ.get("DVC_ROOT", ".")).resolve()
+    places = () if (here / ".mlflow").is_dir() else (here, *here.parents)
+    projects = (p for p in places if (p / "dvc.yaml").is_file() and (p / "params.yaml").is_file())
+    return next(projects, here) / ".mlflow"
 
 
 def users_uri() -> str | None:

@@ -1,6 +1,7 @@
-"""`pitchfit init`, `pitchfit run` and `pitchfit ui`"""
+"""The commands of a project: `init`, `add`, `run`, `promote` and `ui`."""
 
 import os
+import runpy
 import shlex
 import socket
 import sys
@@ -10,24 +11,78 @@ from typing import Annotated
 import typer
 
 from pitchfit.cli import console
+from pitchfit.cli.reading import Reader, with_reader
 from pitchfit.errors import PitchfitError
 
 LOOPBACK = "127.0.0.1"
 
 
 def register(app: typer.Typer) -> None:
-    for command in (init, run, ui):
+    for command in (init, with_reader(add), run, promote, ui):
         app.command()(command)
+    app.command(hidden=True)(stage)
 
 
-def init(folder: Annotated[Path, typer.Argument(metavar="DIR", readable=False)]) -> None:
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", readable=False)],
+    empty: Annotated[bool, typer.Option("--empty", help="With no sample profiles.")] = False,
+) -> None:
     """Start a project of your own in DIR, with the pipeline, its parameters and sample logs."""
     from pitchfit.workflow.starting import start_project
 
-    start_project(folder)
-    console.out.print(
-        f"started; now: cd {shlex.quote(str(folder))} && pitchfit run", soft_wrap=True
-    )
+    start_project(folder, empty)
+    then = "pitchfit add PROFILE LOG..." if empty else "pitchfit run"
+    console.out.print(f"started; now: cd {shlex.quote(str(folder))} && {then}", soft_wrap=True)
+
+
+def add(
+    profile: Annotated[str, typer.Argument(help="A new profile's name, or an existing one's.")],
+    reader: Reader,
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[LOG]...", help="Logs, archives or folders.", readable=False),
+    ] = None,
+    held_out: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="LOG", help="A log that only validation sees.", readable=False),
+    ] = None,
+    walk: Annotated[
+        str | None, typer.Option(metavar="T1|K1|NAO|FILE", help="The walk to start from.")
+    ] = None,
+    skills: Annotated[
+        str | None, typer.Option(metavar="T1|NAO|FILE", help="The kicks and get-ups to start from.")
+    ] = None,
+) -> None:
+    """Give this project a profile with these logs, which DVC then keeps; or add to one."""
+    from pitchfit.workflow import adding
+    from pitchfit.workflow.checking import open_project
+
+    open_project()
+    paths, held_out = paths or [], held_out or []
+    logs = reader.read([*paths, *held_out]) if paths or held_out else []
+    new = adding.Addition(paths, held_out, logs, reader.options, walk, skills)
+    console.out.print(*adding.add(profile, new), sep="\n", soft_wrap=True)
+
+
+def promote(
+    profile: str,
+    version: Annotated[
+        int | None,
+        typer.Option(min=1, help="By default, the newest that a workspace run exported."),
+    ] = None,
+    alias: Annotated[str, typer.Option(help="The name that it is to go by.")] = "champion",
+) -> None:
+    """Make a registered version the one that models:/PROFILE@ALIAS gives."""
+    from pitchfit.workflow import registry
+
+    number = registry.promote(profile, version, alias)
+    console.out.print(f"models:/{profile}@{alias} is now version {number}", soft_wrap=True)
+
+
+def stage(module: str, profile: Annotated[str | None, typer.Argument()] = None) -> None:
+    """What dvc.yaml calls: run a stage, such as pipeline.ingest, in this very interpreter."""
+    sys.argv[1:] = [profile] if profile else []
+    runpy.run_module(f"pitchfit.{module}", run_name="__main__")
 
 
 def run(
@@ -41,8 +96,11 @@ def run(
     from pitchfit.workflow.checking import chosen_profiles
     from pitchfit.workflow.running import Runner
     from pitchfit.workflow.stage import Profile
+    from pitchfit.workflow.tracking import catch_up
 
-    errors = Runner(console.err.print, force).run(chosen_profiles(profiles or []), not profiles)
+    chosen = chosen_profiles(profiles or [])
+    catch_up()
+    errors = Runner(console.err.print, force).run(chosen, not profiles)
     rows = [
         [each.name, str(each.models / "agent.json"), str(each.reports / "report.html")]
         for each in map(Profile, errors)
@@ -56,8 +114,10 @@ def run(
 
 def ui(port: Annotated[int, typer.Option(min=1, max=65535)] = 5000) -> None:
     """Serve MLflow's view of this project's runs and models, on this machine only."""
-    from pitchfit.workflow.tracking import store_folder, tracking_uri
+    from pitchfit.workflow.store import connect, store_errors
+    from pitchfit.workflow.tracking import catch_up, store_folder, tracking_uri
 
+    catch_up()
     own = os.environ.get("MLFLOW_TRACKING_URI", "")
     if own.startswith(("http://", "https://")):
         console.out.print(f"MLFLOW_TRACKING_URI is a server with its own view: {own}")
@@ -70,9 +130,12 @@ def ui(port: Annotated[int, typer.Option(min=1, max=65535)] = 5000) -> None:
             probe.bind((LOOPBACK, port))
         except OSError as error:
             raise PitchfitError(f"port {port}: {error.strerror}; give another --port") from error
+    with store_errors():
+        experiments = [each.experiment_id for each in connect().search_experiments()]
     command = [sys.executable, "-m", "mlflow", "ui", "--backend-store-uri", tracking_uri()]
     command += ["--host", LOOPBACK, "--port", str(port), "--workers", "1"]
-    console.out.print(f"http://{LOOPBACK}:{port}")
+    page = f"/#/experiments/{experiments[0]}/runs" if experiments else ""
+    console.out.print(f"http://{LOOPBACK}:{port}{page}", soft_wrap=True)
     sys.stdout.flush()
     # Its job runner starts a process for each kind of job, and none is needed here.
     os.environ.setdefault("MLFLOW_SERVER_ENABLE_JOB_EXECUTION", "false")

@@ -32,3 +32,9 @@ def calibrate(
         measured = {"launches": launches if works else (), "spread": spread}
         skills = skills.with_kick(name, kick.model_copy(update=measured))
     return skills
+
+
+def lost_kicks(skills: Skills) -> list[str]:
+    """A warning for each kick that calibration left without launches."""
+    lost = (name for name, kick in skills.all_kicks.items() if not kick.launches)
+    return [f"the kick {name} no longer works, and is left out" for name in lost]

@@ -1,6 +1,6 @@
 """`robot.json`: what the logs say of a robot, and its twin."""
 
-from typing import Literal
+from typing import Any, Literal, Self
 
 from pitchfit.documents import Document, Estimate, Record
 from pitchfit.robot.twin import Change, Twin
@@ -62,6 +62,20 @@ class RobotFile(Document):
     warnings: tuple[str, ...] = ()
     advice: tuple[str, ...] = ()
 
+    @classmethod
+    def assumed(cls, twin: Twin, unknown: Estimate) -> Self:
+        """What stands for a robot of which there is no log."""
+        measured = dict.fromkeys(("total_mass", "foot_friction", "delay"), unknown)
+        nothing: dict[str, Any] = {"joints": {}, "masses": {}, "seconds": 0, "late_actions": 0}
+        return cls(
+            twin=twin,
+            known_delay=twin.delay,
+            explained=True,
+            measured=measured,
+            ladder=(),
+            **nothing,
+        )
+
     @property
     def has_changed(self) -> bool:
         return bool(self.changed) or not self.explained or self.twin.delay != self.known_delay
@@ -71,7 +85,7 @@ class RobotFile(Document):
         misses = self.held_out.twin if self.held_out else None
         return {
             "robot_changes": len(self.changed) + (self.twin.delay != self.known_delay),
-            "robot_explained": float(self.explained),
+            "robot_explained": float(self.explained) if self.seconds else None,
             **{f"robot_{name}": self.measured[name].value for name in ("total_mass", "delay")},
             "robot_leg_joint_error": misses.leg_joints if misses else None,
             "robot_torso_error": misses.torso if misses else None,

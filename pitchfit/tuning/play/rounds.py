@@ -9,7 +9,7 @@ from pydantic import Field
 from pitchfit.ball.config import BallConfig
 from pitchfit.documents import Record, suggestion
 from pitchfit.errors import PitchfitError
-from pitchfit.gait.config import WalkConfig
+from pitchfit.gait.config import WalkConfig, optional
 from pitchfit.gait.skills.config import Skills
 from pitchfit.platforms import platform_of
 from pitchfit.tuning.search import Generation, Search, Tuned, tune
@@ -24,6 +24,8 @@ class SkillRound(Record):
 
 class SkillSettings(Record):
     rounds: dict[Annotated[str, Field(pattern=r"^[\w-]+$")], SkillRound] = {}
+    adapt_minutes: float = optional(4.0, gt=0, le=1e5)
+    """What the stage spends instead of the rounds, when the walk was adapted."""
 
 
 def objective_of(skill: str, walk: WalkConfig, skills: Skills, ball: BallConfig) -> Any:

@@ -6,11 +6,12 @@ from pitchfit.errors import PitchfitError
 from pitchfit.gait.config import Limits, Schedule, WalkConfig
 from pitchfit.platforms import platform_of
 from pitchfit.tuning.walk.tasks import Task
-from pitchfit.workers import Workers
+from pitchfit.workers import Workers, in_process
 
 # Harsher than a match, so that what passes has a margin. Short sprints hide falls.
 SPRINT = Task(kind="sprint", seconds=28, stop_seconds=5, push=0.03, missed=0.03)
 COMMANDS = Task(kind="commands", seconds=30, push=0.03, missed=0.03)
+_PROBE = Task(kind="sprint", seconds=14, stop_seconds=4)
 SPRINTS, COMMAND_RUNS, BATCH = 16, 64, 8
 SLOWEST = 0.1
 _MOST_CAUTION = 12
@@ -32,20 +33,19 @@ def holds(config: WalkConfig, task: Task, runs: int, allowed: int, run: Workers)
     return True
 
 
-def with_held_speed(
-    config: WalkConfig,
-    run: Workers,
-    say: Callable[[str], None],
-    task: Task = SPRINT,
-    runs: int = SPRINTS,
-) -> WalkConfig:
+def mostly_falls(config: WalkConfig) -> bool:
+    """A quick probe, for a gait that was tuned on other physics than the installed server's."""
+    return not holds(config, _PROBE, 3, 1, in_process)
+
+
+def with_held_speed(config: WalkConfig, run: Workers, say: Callable[[str], None]) -> WalkConfig:
     """`config`, with the highest top speed, up to its own, at which no sprint falls."""
     step = 0.02
     while config.limits.forward >= SLOWEST:
         say(f"sprinting at {config.limits.forward:.2f} m/s")
-        if holds(config, task, runs, 0, run):
+        if holds(config, SPRINT, SPRINTS, 0, run):
             return config
-        config = _limited(config, forward=round((1 - step) * config.limits.forward, 3))
+        config = limited(config, forward=round((1 - step) * config.limits.forward, 3))
         step = min(1.3 * step, 0.15)
     raise PitchfitError("the gait falls at every speed; tune it for longer")
 
@@ -71,7 +71,7 @@ def cautious(config: WalkConfig, caution: int) -> WalkConfig:
         for name in ("acceleration", "braking")
     }
     schedule = Schedule(speeds=config.schedule.speeds, values=config.schedule.values | rates)
-    return _limited(
+    return limited(
         config.model_copy(update={"schedule": schedule}),
         changing_share=limits.changing_share * 0.6**caution,
         blend=min(limits.blend + 0.25 * caution, 1.0),
@@ -82,6 +82,6 @@ def cautious(config: WalkConfig, caution: int) -> WalkConfig:
     )
 
 
-def _limited(config: WalkConfig, **limits: float) -> WalkConfig:
+def limited(config: WalkConfig, **limits: float) -> WalkConfig:
     rounded = {name: round(value, 4) for name, value in limits.items()}
     return config.model_copy(update={"limits": Limits(**config.limits.model_dump() | rounded)})

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pitchfit.gait.config import Limits, WalkConfig
+from pitchfit.gait.config import WalkConfig
 from pitchfit.gait.episodes import Episode, Trace
 from pitchfit.platforms import PLATFORMS
 from pitchfit.tuning.search import Score, Values
@@ -24,15 +24,13 @@ SETTING_OFF_SECONDS, SWAY_SECONDS = 1.2, 1.2
 class WalkObjective:
     config: WalkConfig
     tasks: Mapping[str, Task]
-    wished: Limits | None = None
-    """What commands are drawn from, where the limits are tuned too: wider ones then cost less."""
 
     def __call__(self, values: Values, seed: int) -> Score:
         config = with_values(self.config, values)
         score = {"cost": 0.0, "falls": 0.0}
         weights = sum(task.weight for task in self.tasks.values())
         for index, (name, task) in enumerate(self.tasks.items()):
-            episode = task.episode(self.wished or config.limits, seed + index)
+            episode = task.episode(config.limits, seed + index)
             trace = ROLLOUTS[config.server](config, episode)
             if task.kind == "ramp":
                 score[f"{name}_speed"] = best_held_speed(trace)

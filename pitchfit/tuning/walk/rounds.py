@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, NonNegativeFloat, PositiveFloat, model_validator
+from pydantic import AfterValidator, Field, NonNegativeFloat, model_validator
 
 from pitchfit.documents import Record, suggestion
 from pitchfit.errors import PitchfitError
@@ -33,7 +33,6 @@ def _check_bounds(bounds: dict[str, tuple[float, float]]) -> dict[str, tuple[flo
     return bounds
 
 
-_FREE_LIMITS = ("forward", "backward", "sideways", "turn")
 Name = Annotated[str, Field(pattern=r"^\w+$")]
 Bounds = Annotated[dict[str, tuple[float, float]], AfterValidator(_check_bounds)]
 
@@ -49,10 +48,8 @@ class Round(Record):
     """Tune the parameters at only these."""
     start: dict[str, float] = {}
     """Set these parameters first, at the speeds that are tuned."""
-    shift: Literal["all", "fast"] | None = optional(None)
-    """Tune one amount for each parameter, added at all speeds or growing with the speed."""
-    free_limits: dict[str, tuple[PositiveFloat, PositiveFloat]] = optional({})
-    """Tune these limits too, within these bounds. Commands are drawn up to the upper ones."""
+    shift: Literal["all", "fast", "both"] | None = optional(None)
+    """Tune one amount for each parameter, added at all speeds or growing with the speed; or both."""
     unequal_legs: bool = optional(False)
     """Tune the differences between the left and the right step too."""
 
@@ -61,9 +58,6 @@ class Round(Record):
         if self.speeds and list(self.speeds) != sorted(set(self.speeds)):
             raise ValueError("speeds must rise")
         _check_bounds({name: (value, value) for name, value in self.start.items()})
-        for name, (low, high) in self.free_limits.items():
-            if name not in _FREE_LIMITS or low >= high:
-                raise ValueError(f"free_limits takes rising bounds for {', '.join(_FREE_LIMITS)}")
         return self
 
 
@@ -82,6 +76,8 @@ class TuneSettings(Record):
     rounds: dict[Name, Round] = Field(
         {"tune": Round(tasks=DEFAULT_TASKS, search=Search(sigma=0.03))}, min_length=1
     )
+    adapt_minutes: float = optional(9.0, gt=0, le=1e5)
+    """What the stage spends instead of the rounds, when the robot has changed."""
 
 
 def tune_round(
@@ -104,19 +100,15 @@ def tune_round(
         update={"schedule": schedule, "limits": limits, "velocity_map": VelocityMap()}
     )
     start, free = _space(schedule, settings, bounds, platform_of(config).bounds())
-    further = {f"limit:{name}": ends for name, ends in settings.free_limits.items()}
-    further |= asymmetry_bounds() if settings.unequal_legs else {}
-    for entry, ends in further.items():
-        kind, _, name = entry.partition(":")
-        now = getattr(limits, name) if kind == "limit" else config.asymmetry.get(name, 0.0)
+    for entry, ends in asymmetry_bounds().items() if settings.unequal_legs else ():
+        now = config.asymmetry.get(entry.partition(":")[2], 0.0)
         start[entry], free[entry] = min(max(now, ends[0]), ends[1]), ends
-    wished = limits.model_copy(update={name: x[1] for name, x in settings.free_limits.items()})
     tasks = {name: task.model_dump() for name, task in settings.tasks.items()}
     identity = json.dumps([config.model_dump(), tasks, BEHAVIOUR])
-    objective = WalkObjective(config, settings.tasks, wished)
+    objective = WalkObjective(config, settings.tasks)
     incumbent = to_values(schedule) if refining else None
-    # Where a limit is tuned, its gain is weighed against falls in the cost.
-    never_worse = () if settings.free_limits else ("falls",)
+    # Where pushes grow until it falls, the cost says more than the count of falls.
+    never_worse = () if any(task.last_push for task in settings.tasks.values()) else ("falls",)
     problem = Problem(objective, start, free, identity, never_worse, incumbent)
     tuned = tune(problem, settings.search, run, checkpoint, on_generation, is_out_of_time)
     return with_values(config, tuned.values), tuned
@@ -137,9 +129,10 @@ def _space(
     start, free = to_values(schedule), {}
     for name, parameter in PARAMETERS.items():
         low, high = bounds.get(name) or own.get(name, (parameter.low, parameter.high))
-        if settings.shift and low < high:
-            entry = f"{name}+{settings.shift}"
-            start[entry], free[entry] = 0.0, ((low - high) / 2, (high - low) / 2)
+        for part in ("all", "fast"):
+            if settings.shift in (part, "both") and low < high:
+                entry = f"{name}+{part}"
+                start[entry], free[entry] = 0.0, ((low - high) / 2, (high - low) / 2)
         for speed in () if settings.shift else tuned_speeds:
             entry = key(name, speed)
             start[entry] = settings.start.get(name, start[entry])

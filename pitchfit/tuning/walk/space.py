@@ -1,7 +1,7 @@
 """A gait as the flat, bounded values that the search takes.
 
 A name is `period@1.3` for the table's entry at that speed, `period+all` for an amount added at
-every speed, `period+fast` for one that grows with the speed, `asymmetry:period` or `limit:turn`.
+every speed, `period+fast` for one that grows with the speed, or `asymmetry:period`.
 """
 
 import numpy as np
@@ -39,14 +39,10 @@ def with_values(config: WalkConfig, values: Values) -> WalkConfig:
             ends = min(parameter.low, *column), max(parameter.high, *column)
             column = np.clip(column + added, *ends).tolist()
         table[name] = tuple(column)
-    limits, unequal = (
-        {name.partition(":")[2]: value for name, value in values.items() if name.startswith(kind)}
-        for kind in ("limit:", "asymmetry:")
-    )
+    unequal = {name.partition(":")[2]: x for name, x in values.items() if ":" in name}
     return config.model_copy(
         update={
             "schedule": Schedule(speeds=speeds, values=table),
-            "limits": config.limits.model_copy(update=limits),
             "asymmetry": config.asymmetry | unequal,
         }
     )

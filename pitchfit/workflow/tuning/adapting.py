@@ -1,16 +1,21 @@
 """Retuning a walk, and then its skills, for a twin in a given time."""
 
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from pitchfit.ball.config import BallConfig
+from pitchfit.documents import Provenance
 from pitchfit.evaluation.walk.calibration import CalibrationSettings, calibrate
-from pitchfit.gait.config import VelocityMap, WalkConfig, WalkFile
+from pitchfit.gait.config import ADAPTING, VelocityMap, WalkConfig, WalkFile
 from pitchfit.gait.skills.config import SkillsFile
 from pitchfit.robot.from_model import describe_twin
 from pitchfit.robot.twin import Twin
+from pitchfit.servers.rcsssmj.model import model_digest
 from pitchfit.tuning.budget import UNTIL_THE_TIME_IS_UP, Budget
 from pitchfit.tuning.play.objective import Unreachable
 from pitchfit.tuning.play.rounds import SkillRound, objective_of, tune_skill
@@ -19,11 +24,14 @@ from pitchfit.tuning.walk import envelope
 from pitchfit.tuning.walk.rounds import Round, summarise, tune_round
 from pitchfit.tuning.walk.tasks import Task
 from pitchfit.workers import Workers
-from pitchfit.workflow.tuning.driver import Tuning
+from pitchfit.workflow.stage import Profile, say
+from pitchfit.workflow.tuning.driver import Tuning, stage_workers, tracked_tuning
 
 WALK_SHARE = 0.68
 """Of the time, where there are skills too."""
 _MISSED = 0.03
+_LASTING = 0.92
+"""The share of the best speed on a ramp that a gait can be made to hold."""
 _CALIBRATION = CalibrationSettings(forward=(0.15, 0.3, 0.5, 0.7, 0.85, 0.93, 1.0))
 _PROBES = range(2**40, 2**40 + 12)
 
@@ -49,7 +57,7 @@ class Adaptation:
     checkpoints: Path
 
     def walk(self, start: WalkFile, twin: Twin, share: float = 1.0) -> WalkFile:
-        """Slow walking, then speed, then both at once; and last the limits that it holds.
+        """Slow walking, then speed, then sturdiness at that speed; and last the limits that it holds.
 
         It takes that `share` of the time that is left.
         """
@@ -57,22 +65,25 @@ class Adaptation:
             return WalkFile.load(done)
         config = on_twin(start.walk, twin).model_copy(update={"velocity_map": VelocityMap()})
         rounds, left = list(start.rounds), 1.0
+        # Left free, a search buys a quicker answer to commands with falls.
+        held = dict.fromkeys(("acceleration", "braking"), (1.0, 1.0))
         for name, (part, each) in _walk_rounds(config).items():
-            if name == "speed":
-                brief = each.tasks["sprint"].model_copy(update={"push": 0.0})
-                config = envelope.with_held_speed(config, self.run, self.tuning.say, brief, 2)
             config, tuned = tune_round(
                 config,
                 each,
-                {},
+                held,
                 self.run,
                 self.checkpoints / f"{name}.json",
                 self.tuning.round(name, UNTIL_THE_TIME_IS_UP),
                 is_out_of_time=self.budget.part(part * share / left),
             )
+            if reached := tuned.score.get("ramp_speed"):
+                config = envelope.limited(
+                    config, forward=min(_LASTING * reached, config.limits.forward)
+                )
             left -= part * share
             self.tuning.confirmed(tuned)
-            rounds.append(summarise(f"adapt_{name}", tuned))
+            rounds.append(summarise(ADAPTING + name, tuned))
         config = calibrate(config, _CALIBRATION, "in process")
         config = envelope.with_safe_envelope(config, self.run, self.tuning.say)
         (result := WalkFile(walk=config, rounds=tuple(rounds))).save(done)
@@ -108,7 +119,7 @@ class Adaptation:
                 self.tuning.say(str(reason))
                 continue
             self.tuning.confirmed(tuned)
-            rounds.append(summarise(f"adapt_{name}", tuned))
+            rounds.append(summarise(ADAPTING + name, tuned))
         return SkillsFile(skills=skills, rounds=tuple(rounds))
 
     def _falls(self, name: str, start: SkillsFile, walk: WalkConfig, ball: BallConfig) -> float:
@@ -120,6 +131,26 @@ class Adaptation:
         return float(np.mean([max(each["falls"], each.get("failed", 0)) for each in scores]))
 
 
+@contextmanager
+def adapting(profile: Profile, part: str, made: Provenance, minutes: float) -> Iterator[Adaptation]:
+    """For a stage. One that is run again with the same inputs resumes."""
+    with stage_workers(profile, f"adapt-{part}", brief=False) as (pool, folder):
+        identity = made.model_dump_json() + model_digest()
+        checkpoints = folder / hashlib.sha256(identity.encode()).hexdigest()[:12]
+        with tracked_tuning(
+            profile.name,
+            f"adapt {part}",
+            made.parameters,
+            checkpoints=checkpoints,
+            identity="",
+            say=say,
+            apart=True,
+        ) as tuning:
+            yield Adaptation(
+                tuning, pool, Budget(60 * minutes, checkpoints / "spent.txt"), checkpoints
+            )
+
+
 def _skill_worths(start: SkillsFile) -> dict[str, float]:
     """In the order in which they are tuned: a kick depends on its approach."""
     skills = start.skills
@@ -128,22 +159,27 @@ def _skill_worths(start: SkillsFile) -> dict[str, float]:
 
 
 def _walk_rounds(config: WalkConfig) -> dict[str, tuple[float, Round]]:
-    """Each with its share of the walk's time. The rest is for the limits."""
-    limits, slow = config.limits, 1.2 * config.limits.agile_speed
-    stop = limits.forward / min(config.schedule.column("braking"))
-    sprint = Task(kind="sprint", seconds=7, stop_seconds=stop, push=0.1, missed=_MISSED)
-    commands = Task(kind="commands", seconds=14, stand_share=0.15, push=0.1, missed=_MISSED)
-    steps = commands.model_copy(update={"speed": slow, "seconds": 10, "push": 0.17})
-    top = {"forward": (0.1 * limits.forward, limits.forward)}
+    """Each with its share of the walk's time. The rest is for the limits.
 
-    def shifting(part: str, sigma: float, tasks: dict[str, Task], free: object) -> Round:
-        search = Search(generations=UNTIL_THE_TIME_IS_UP, seeds=1, sigma=sigma, confirm_seeds=16)
-        unequal = part == "all" and config.physics.is_one_sided
-        own = {"shift": part, "free_limits": free, "unequal_legs": unequal}
-        return Round.model_validate({"tasks": tasks, "search": search} | own)
+    Pushes grow until most candidates fall, so that the time of the fall ranks them.
+    """
+    rough = {"missed": _MISSED, "push": 0.05, "last_push": 0.3}
+    commands = Task(kind="commands", seconds=14, stand_share=0.15, **rough)
+    slow = commands.model_copy(update={"speed": 1.2 * config.limits.agile_speed, "seconds": 10})
+    ramp = Task(kind="ramp", seconds=8, push=0.08, missed=_MISSED)
+    sprint = Task(kind="sprint", seconds=8, stop_seconds=3.5, **rough | {"last_push": 0.2})
+
+    def shifting(part: str, sigma: float, **tasks: Task) -> Round:
+        search = Search(
+            generations=UNTIL_THE_TIME_IS_UP, seeds=1, sigma=sigma, confirm_seeds=16, margin=0
+        )
+        unequal = part != "fast" and config.physics.is_one_sided
+        return Round.model_validate(
+            {"tasks": tasks, "search": search, "shift": part, "unequal_legs": unequal}
+        )
 
     return {
-        "steps": (0.2, shifting("all", 0.025, {"commands": steps}, {})),
-        "speed": (0.3, shifting("fast", 0.035, {"sprint": sprint}, top)),
-        "both": (0.42, shifting("all", 0.015, {"sprint": sprint, "commands": commands}, top)),
+        "steps": (0.12, shifting("all", 0.025, commands=slow)),
+        "speed": (0.25, shifting("fast", 0.05, ramp=ramp)),
+        "sturdy": (0.53, shifting("both", 0.02, sprint=sprint, commands=commands)),
     }

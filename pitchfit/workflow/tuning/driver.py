@@ -13,7 +13,7 @@ from pitchfit import files
 from pitchfit.documents import Document
 from pitchfit.tuning.budget import UNTIL_THE_TIME_IS_UP
 from pitchfit.tuning.search import Generation, Tuned
-from pitchfit.workers import Workers, workers
+from pitchfit.workers import Workers, usable_cores, workers
 from pitchfit.workflow.stage import Profile, experiment_name
 from pitchfit.workflow.tracking import Run, store_folder, told_apart, tracked
 
@@ -82,6 +82,8 @@ def stage_workers(profile: Profile, part: str, brief: bool) -> Iterator[tuple[Wo
     # Not among the stage's outputs, which DVC deletes; and apart for experiments that run at once.
     owner = experiment_name() or "workspace"
     checkpoints = store_folder() / "checkpoints" / owner / f"{profile.name}-{part}"
-    with workers(1 if brief else None, os.environ.get("PITCHFIT_SCHEDULER")) as pool:
+    with workers(
+        1 if brief else usable_cores(whole=True), os.environ.get("PITCHFIT_SCHEDULER")
+    ) as pool:
         yield pool, checkpoints
     shutil.rmtree(checkpoints, ignore_errors=True)
