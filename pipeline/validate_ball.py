@@ -5,7 +5,7 @@ import pandas as pd
 from pitchfit import files
 from pitchfit.ball.evaluate.baselines import TITLES
 from pitchfit.ball.evaluate.holdout import ball_metrics, try_on
-from pitchfit.ball.evaluate.scoring import Trial
+from pitchfit.ball.evaluate.scoring import Comparison
 from pitchfit.ball.results import BallReport
 from pitchfit.report.ball import advice_section, ball_sections
 from pitchfit.report.logs import logs_section
@@ -33,12 +33,12 @@ def stage(profile: Profile) -> None:
         files.write_text(profile.reports / f"ball_{name}.csv", text)
 
 
-def _errors(trial: Trial) -> pd.DataFrame:
+def _errors(trial: Comparison) -> pd.DataFrame:
     errors = {TITLES.get(name, name): trial.misses(name)[-1, :, -1] for name in trial.configs}
     return pd.DataFrame({"model": list(errors), "mm": [1000 * e.mean() for e in errors.values()]})
 
 
-def _misses(trial: Trial, name: str) -> pd.DataFrame:
+def _misses(trial: Comparison, name: str) -> pd.DataFrame:
     launches = trial.from_launches()
     travel = [launches.episodes[episode].stretch.travel for episode in launches.cases.episode]
     return pd.DataFrame({"travel": travel, "mm": 1000 * launches.misses(name)[-1, :, -1]})

@@ -13,13 +13,17 @@ from pitchfit.ball.config import ON_THE_GROUND, BallConfig
 from pitchfit.ball.models import MODELS
 from pitchfit.ball.simulate import trace
 from pitchfit.ball.spin import expected_ratio, expected_spin, rolling_spin, take_off
-from pitchfit.ball.state import ORIENTATION, POSITION, SIZE, SPIN, VELOCITY, Array
+from pitchfit.ball.state import ORIENTATION, POSITION, SIZE, SPIN, VELOCITY, VX, VY, VZ, Array, Z
 
 Rows = NDArray[np.intp] | NDArray[np.bool_] | slice
 _NUDGE = 1e-6
 _ITERATIONS = 7
 _SCAN = 25
 _FASTEST_SPIN = 400.0
+_ROLLING, _ENDING_ITS_SLIDE = (1.0, 0.005), (0.85, 0.4)
+"""The spin's ratio, and its spread."""
+_CLEARLY = 4.0
+"""A difference of cost, which is a chi-squared."""
 
 
 @dataclass(frozen=True)
@@ -49,25 +53,25 @@ def estimate(config: BallConfig, windows: Windows, start: Array | None = None) -
     if not MODELS[config.model].spins:
         windows = windows.without_rotation()
     if start is not None:
-        return _descend(config, windows, start)[0]
+        return descend(config, windows, start)[0]
     plain = windows.without_rotation()
     frames = windows.times.shape[1]
     states = _first_guess(config, plain)
     if frames > 8:  # bounces give a long window local minima, so it grows in two stages
-        states = _descend(config, plain[:, : frames // 3], states)[0]
-    states, cost = _descend(config, plain, states)
+        states = descend(config, plain[:, : frames // 3], states)[0]
+    states, cost = descend(config, plain, states)
     _try_other_climbs(config, plain, states, cost)
     if windows.orientations is None:
         return _settle_spin(config, plain, states) if MODELS[config.model].spins else states
     states[:, ORIENTATION] = windows.orientations[:, 0]
     best, second = _scan_spin(config, windows, states)
-    states, cost = _descend(config, windows, best)
+    states, cost = descend(config, windows, best)
     _try_other_climbs(config, windows, states, cost)
     poor = _poor(config, windows, cost)
     if len(poor):
-        other, other_cost = _descend(config, windows[poor], second[poor])
+        other, other_cost = descend(config, windows[poor], second[poor])
         _try_other_climbs(config, windows[poor], other, other_cost)
-        _keep_better(states, cost, poor, other, other_cost)
+        keep_better(states, cost, poor, other, other_cost)
     return states
 
 
@@ -121,7 +125,7 @@ def linearise(
         else:  # this only tells whole turns apart: most balls spin less than they would rolling
             ratio = spread = np.full(len(states), 0.4)
         expected = ratio[:, None, None] * rolling_spin(trials[..., VELOCITY], config.radius)
-        leeway = spread * np.hypot(states[:, 3], states[:, 4])
+        leeway = spread * np.hypot(states[:, VX], states[:, VY])
         leeway += 0.01 if windows.orientations is None else 0.5
         surprise = (trials[..., SPIN] - expected) * (config.radius / leeway[:, None, None])
         residuals = np.concatenate([residuals, surprise], axis=2)
@@ -141,7 +145,7 @@ def _freedom(windows: Windows) -> int:
     return max(3 * (frames - 2) + turns, 1)
 
 
-def _descend(config: BallConfig, windows: Windows, start: Array) -> tuple[Array, Array]:
+def descend(config: BallConfig, windows: Windows, start: Array) -> tuple[Array, Array]:
     if MODELS[config.model].spins and windows.orientations is None and windows.prior is None:
         # A step into another cell of the prior would look like a step uphill.
         windows = replace(windows, prior=np.column_stack(expected_ratio(config, start)))
@@ -163,15 +167,35 @@ def _descend(config: BallConfig, windows: Windows, start: Array) -> tuple[Array,
     return states, cost
 
 
+def with_ratio(config: BallConfig, states: Array, ratio: float) -> Array:
+    """The same states, with this share of the spin of rolling."""
+    states = states.copy()
+    states[:, SPIN] = ratio * rolling_spin(states[:, VELOCITY], config.radius)
+    return states
+
+
 def _settle_spin(config: BallConfig, windows: Windows, states: Array) -> Array:
     """Take the prior of the state that was found, or that of sliding if the frames call for it."""
-    states, cost = _descend(config, windows, states)
+    states, cost = descend(config, windows, states)
     rows = np.flatnonzero(take_off(config, states)[1] <= 2 * ON_THE_GROUND)
-    if (cell := config.spin.sliding) and len(rows):
-        sliding = replace(windows[rows], prior=np.tile((cell.ratio, cell.spread), (len(rows), 1)))
-        start = states[rows]
-        start[:, SPIN] = cell.ratio * rolling_spin(start[:, VELOCITY], config.radius)
-        _keep_better(states, cost, rows, *_descend(config, sliding, start))
+    if not ((cell := config.spin.sliding) and len(rows)):
+        return states
+
+    def supposing(ratio: float, spread: float) -> tuple[Array, Array]:
+        own = replace(windows[rows], prior=np.tile((ratio, spread), (len(rows), 1)))
+        return descend(config, own, with_ratio(config, states[rows], ratio))
+
+    sliding, sliding_cost = supposing(cell.ratio, cell.spread)
+    if config.physics.stepped:
+        keep_better(states, cost, rows, sliding, sliding_cost)
+        return states
+    # Frames that slide throughout say nothing of the slip that is left, and a launch's stands in.
+    rolling, rolling_cost = supposing(*_ROLLING)
+    ending, ending_cost = supposing(*_ENDING_ITS_SLIDE)
+    cost[rows] += np.where(abs(sliding_cost - rolling_cost) > _CLEARLY, _CLEARLY, 0.0)
+    keep_better(states, cost, rows, rolling, rolling_cost)
+    keep_better(states, cost, rows, sliding, sliding_cost)
+    keep_better(states, cost, rows, ending, ending_cost + 2 * _CLEARLY)
     return states
 
 
@@ -181,9 +205,7 @@ def _poor(config: BallConfig, windows: Windows, cost: Array) -> NDArray[np.intp]
     return np.flatnonzero(missed & (np.ptp(windows.positions[..., 2], axis=1) > 0.0005))
 
 
-def _keep_better(
-    states: Array, cost: Array, rows: NDArray, other: Array, other_cost: Array
-) -> None:
+def keep_better(states: Array, cost: Array, rows: NDArray, other: Array, other_cost: Array) -> None:
     better = other_cost < cost[rows] - 1.0
     states[rows[better]], cost[rows[better]] = other[better], other_cost[better]
 
@@ -198,7 +220,7 @@ def _first_guess(config: BallConfig, windows: Windows) -> Array:
     states = np.zeros((len(windows), SIZE))
     states[:, POSITION] = positions[:, 0]
     states[:, VELOCITY] = (positions[:, 1] - positions[:, 0]) / interval[:, None]
-    states[:, 5] = np.where(rolling, 0.0, states[:, 5] + 0.5 * config.gravity * interval)
+    states[:, VZ] = np.where(rolling, 0.0, states[:, VZ] + 0.5 * config.gravity * interval)
     states[:, SPIN] = expected_spin(config, states)
     return states
 
@@ -217,13 +239,13 @@ def _try_other_climbs(config: BallConfig, windows: Windows, states: Array, cost:
     width = 1.5 * np.sqrt(climb**2 + 2 * config.gravity * heights.min(axis=1))[low]
     values, plain = config.packed, windows[rows].without_rotation()
     start = states[rows]
-    start[:, 2], start[:, 5] = plain.positions[:, 0, 2], 0.0
+    start[:, Z], start[:, VZ] = plain.positions[:, 0, 2], 0.0
     for _ in range(2):
         trials = np.repeat(start[:, None], _SCAN, axis=1)
-        trials[..., 5] += width[:, None] * np.linspace(-1, 1, _SCAN)
+        trials[..., VZ] += width[:, None] * np.linspace(-1, 1, _SCAN)
         off = (misfit(config, values, plain, trials)[..., 2::3] ** 2).sum(axis=2)
         start, width = trials[np.arange(len(rows)), off.argmin(axis=1)], width * 3 / _SCAN
-    _keep_better(states, cost, rows, *_descend(config, windows[rows], start))
+    keep_better(states, cost, rows, *descend(config, windows[rows], start))
 
 
 def _scan_spin(config: BallConfig, windows: Windows, states: Array) -> tuple[Array, Array]:

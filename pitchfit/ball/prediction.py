@@ -13,7 +13,7 @@ from pitchfit.ball.config import BallConfig
 from pitchfit.ball.simulate import bound, trace
 from pitchfit.ball.spin import expect_spin
 from pitchfit.ball.state import FOREVER, POSITION, SIZE, SPIN, VELOCITY, Array, Z
-from pitchfit.ball.window import best_window
+from pitchfit.ball.window import Frames, best_windows
 from pitchfit.errors import PitchfitError
 
 
@@ -92,8 +92,8 @@ class Ball:
         turns = None if orientations is None else np.asarray(orientations, float)
         if turns is not None and turns.shape != (len(t), 4):
             raise PitchfitError(f"orientations must be {len(t)} rows of w, x, y and z")
-        state, age = best_window(config, t, places - (0.0, 0.0, config.floor), turns)
-        return cls(config, state, age).after(0.0)
+        (start,) = best_windows(config, [Frames(t, places - (0.0, 0.0, config.floor), turns)])
+        return cls(config, *start).after(0.0)
 
     @property
     def position(self) -> Array:

@@ -41,6 +41,14 @@ def check_logs(ball: "BallConfig", logs: Sequence["Log"]) -> list[bool]:
             step(f"checking {log.name}")
             verdict = check_ball(ball, log, episodes)
         verdicts.append(verdict.holds)
+        if verdict.unchecked:
+            console.warn(
+                f"{log.name}: {counted(verdict.unchecked, 'flight')} could not be checked, as the "
+                f"config was fitted to none and only assumes {', '.join(ball.assumed)}. Fit a new "
+                "config with this log to measure them"
+            )
+        if not verdict.episodes:
+            continue
         finding = "the config holds" if verdict.holds else "the physics has changed"
         line = (
             f"{log.name}: {finding}. On {counted(verdict.episodes, 'episode')} it misses by "

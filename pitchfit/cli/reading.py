@@ -62,6 +62,8 @@ class Reader:
 def remark(
     logs: "Sequence[Log] | Sequence[Entry]", failures: Iterable[str], duplicates: Iterable[str]
 ) -> None:
+    from pitchfit.logs.sources.inputs import abridged
+
     for log in logs:
         for assumption in log.assumptions:
             err.print(f"assumed: {log.name}: {assumption}")
@@ -69,7 +71,7 @@ def remark(
             warn(f"{log.name}: {warning}")
     for duplicate in duplicates:
         err.print(f"duplicate: {duplicate}")
-    for failure in failures:
+    for failure in abridged(list(failures)):
         warn(f"skipped {failure}")
 
 

@@ -1,11 +1,17 @@
-"""A model's kernels as syntax trees, so that exported code is the code that was fitted."""
+"""The ball's kernels as syntax trees, so that exported code is the code that was fitted."""
 
 import ast
 import inspect
 from dataclasses import dataclass, field
 from typing import Any
 
+from pitchfit.ball import filtering, kick_aim, motion, spin
 from pitchfit.ball.models.base import Model
+
+_FOR_AN_AGENT = (
+    *(spin.expect_spin, motion.move, motion.position_of, motion.search_path, motion.meeting),
+    *(motion.radius_of, kick_aim.aim_kick, filtering.sight),
+)
 
 
 @dataclass
@@ -16,8 +22,8 @@ class Kernels:
 
 
 def kernels_of(model: Model) -> Kernels:
-    found = Kernels()
-    for kernel in filter(None, (model.advance, model.clearance)):
+    found = Kernels(constants={"PATH_SIZE": motion.PATH_SIZE, "MEMORY_SIZE": filtering.MEMORY_SIZE})
+    for kernel in (model.advance, *_FOR_AN_AGENT):
         _collect(kernel, found)
     return found
 
@@ -32,17 +38,32 @@ def _collect(kernel: Any, found: Kernels) -> None:
     for name in function.__code__.co_names:
         value = function.__globals__.get(name)
         if isinstance(value, int | float):
-            found.constants[name] = value
+            if found.constants.setdefault(name, value) != value:
+                raise NotImplementedError(f"two kernels' constants are called {name}")
         elif inspect.isfunction(getattr(value, "py_func", value)):
             _collect(value, found)
+    # A file has only one model, so `advance` need not be passed along.
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Call | ast.arguments):
+            node.args[:] = [each for each in node.args if not _is_advance(each)]  # type: ignore[assignment]
     found.functions[tree.name] = tree
 
 
+def _is_advance(node: ast.AST) -> bool:
+    return "advance" in (getattr(node, "id", None), getattr(node, "arg", None))
+
+
 def as_python(function: ast.FunctionDef) -> str:
-    """Without annotations, which name types of this library."""
-    plain = ast.parse(ast.unparse(function)).body[0]
-    assert isinstance(plain, ast.FunctionDef)
+    """Without annotations and numpy, which the file does not have."""
+    plain = _WithLists().visit(ast.parse(ast.unparse(function)).body[0])
     plain.returns = None
     for argument in plain.args.args:
         argument.annotation = None
     return ast.unparse(plain)
+
+
+class _WithLists(ast.NodeTransformer):
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        if ast.unparse(node.func) != "np.zeros":
+            return self.generic_visit(node)
+        return ast.BinOp(ast.List([ast.Constant(0.0)]), ast.Mult(), node.args[0])

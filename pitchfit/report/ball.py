@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from pitchfit.ball import summary
 from pitchfit.ball.episodes.episode import Stretch
-from pitchfit.ball.evaluate.scoring import Trial
+from pitchfit.ball.evaluate.scoring import Comparison
 from pitchfit.ball.models import LADDER
 from pitchfit.ball.results import BallReport
 from pitchfit.report import ball_plots
@@ -14,7 +14,7 @@ from pitchfit.report.parts import Block, Notice, Section, Table
 _LISTED_EPISODES = 500
 
 
-def ball_sections(report: BallReport, trial: Trial, held_out: str | None) -> list[Section]:
+def ball_sections(report: BallReport, trial: Comparison, held_out: str | None) -> list[Section]:
     """`held_out` says how the trial's episodes were kept from the fit, if they were."""
     return [
         Section("Ball", list(_findings(report, trial, held_out))),
@@ -37,7 +37,7 @@ def _sentence(text: str) -> str:
     )
 
 
-def _findings(report: BallReport, trial: Trial, held_out: str | None) -> Iterator[Block]:
+def _findings(report: BallReport, trial: Comparison, held_out: str | None) -> Iterator[Block]:
     used = sum(stretch.dropped is None for stretch in report.episodes)
     model = LADDER[report.selected]
     episodes = summary.counted(used, "free-ball episode")
@@ -60,7 +60,7 @@ def _findings(report: BallReport, trial: Trial, held_out: str | None) -> Iterato
 _WHEN = ("the position 1 s ahead", "the position 2 s ahead", "the resting point")
 
 
-def _prediction(report: BallReport, trial: Trial, held_out: str | None) -> Iterator[Block]:
+def _prediction(report: BallReport, trial: Comparison, held_out: str | None) -> Iterator[Block]:
     scores = {name: trial.score(name) for name in trial.configs}
     if not any(error for _, error in scores[report.selected].best):
         yield "No episode is long enough to score a prediction one second ahead."

@@ -8,7 +8,7 @@ from matplotlib.ticker import FuncFormatter
 
 from pitchfit.ball.episodes.episode import Episode
 from pitchfit.ball.evaluate.baselines import TITLES
-from pitchfit.ball.evaluate.scoring import Trial
+from pitchfit.ball.evaluate.scoring import Comparison
 from pitchfit.ball.fit.rates import rates_of
 from pitchfit.ball.prediction import Ball
 from pitchfit.ball.results import BallReport, Score
@@ -18,7 +18,7 @@ from pitchfit.report.parts import ACTUAL, FITTED, MUTED, PALETTE, Picture, new_f
 _PAPER = PALETTE[0]
 
 
-def trajectories(trial: Trial, selected: str) -> Picture:
+def trajectories(trial: Comparison, selected: str) -> Picture:
     """After the paper's Fig. 2."""
     examples = _examples(trial)
     rows = (len(examples) + 1) // 2
@@ -66,7 +66,7 @@ _AXES = {
 }
 
 
-def _examples(trial: Trial) -> list[tuple[int, str]]:
+def _examples(trial: Comparison) -> list[tuple[int, str]]:
     """A lob and a chip from the side, the longest roll in time, and the most bent from above."""
     episodes = trial.episodes
     height, way, bend = np.array([_shape(episode) for episode in episodes]).T
@@ -128,7 +128,7 @@ def errors_by_horizon(scores: Mapping[str, Score], selected: str) -> Picture:
     return picture(figure, "errors", caption)
 
 
-def residuals(trial: Trial, report: BallReport) -> Picture:
+def residuals(trial: Comparison, report: BallReport) -> Picture:
     figure = new_figure(3.4)
     left, right = figure.subplots(1, 2)
     _misses(left, trial, report.selected)
@@ -141,7 +141,7 @@ def residuals(trial: Trial, report: BallReport) -> Picture:
     return picture(figure, "residuals", caption)
 
 
-def _misses(axes: Axes, trial: Trial, name: str) -> None:
+def _misses(axes: Axes, trial: Comparison, name: str) -> None:
     targets, starts = trial.cases.targets[:, -1], trial.cases.windows.positions[:, -1]
     heading = np.exp(1j * np.angle((targets - starts)[:, :2] @ [1, 1j]))
     views = [(0, MUTED, "from positions"), (1, FITTED, "with rotation")]
@@ -156,7 +156,7 @@ def _misses(axes: Axes, trial: Trial, name: str) -> None:
     axes.legend(frameon=False)
 
 
-def _slowing(axes: Axes, trial: Trial, report: BallReport) -> None:
+def _slowing(axes: Axes, trial: Comparison, report: BallReport) -> None:
     rates = rates_of(trial.episodes, "rolling")
     axes.set(xlabel="rolling speed, m/s", ylabel="deceleration, m/s²")
     if not len(rates.speed):

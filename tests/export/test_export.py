@@ -69,6 +69,8 @@ def test_the_python_file_agrees_with_the_library(exported, tmp_path):
     assert np.array([ball.at(t) for ball in balls for t in TIMES]) == pytest.approx(
         expected, abs=1e-5
     )
+    rests = np.array([ball.rest() for ball in balls])
+    assert np.linalg.norm(rests - expected[len(TIMES) - 1 :: len(TIMES)], axis=1).max() < 0.005
     assert balls[1].after(0.25).after(0.25).position() == pytest.approx(balls[1].at(0.5), abs=1e-3)
 
 
@@ -103,7 +105,7 @@ def test_a_profiles_name_never_reaches_the_code(cli, fitted, tmp_path):
     AgentConfig(profile='"""\nHOSTILE', ball=ball).save(tmp_path / "agent.json")
     assert cli("export", tmp_path / "agent.json", "--out", tmp_path / "out").code == 0
     written = list((tmp_path / "out").iterdir())
-    assert len(written) == 3
+    assert len(written) == 5
     assert not any("HOSTILE" in path.read_text() for path in written)
 
 

@@ -2,20 +2,17 @@
 
 import cmath
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import brentq
 
 from pitchfit.agent.soccer.percept import Pitch
+from pitchfit.ball import kick_aim
 from pitchfit.ball.config import BallConfig
 from pitchfit.ball.prediction import Ball
+from pitchfit.ball.simulate import bound
+from pitchfit.ball.state import SIZE, Array, X, Y
 from pitchfit.gait.skills.config import Kick, Skills
-
-_TIMES = np.r_[np.arange(0, 3, 0.1), np.arange(3, 12, 0.5), 60.0]
-LARGEST_BEND = 0.5
-"""Between a ball's launch and its bearing at rest (rad)."""
 
 
 @dataclass(frozen=True)
@@ -31,45 +28,27 @@ class Aim:
 
 
 def launched(ball: BallConfig, kick: Kick, origin: complex, direction: float, power: float) -> Ball:
-    rows = ((each.power, each.speed, each.rise, each.spin, *each.carry) for each in kick.launches)
-    powers, *columns = zip(*rows, strict=True)
-    speed, rise, spin, ahead, up = (float(np.interp(power, powers, each)) for each in columns)
-    along, start = cmath.rect(speed, direction), origin + cmath.rect(ahead, direction)
-    turning = 1j * along * spin / ball.radius
-    position = (start.real, start.imag, ball.floor + ball.rest_height + up)
-    velocity = (along.real, along.imag, rise)
-    return Ball.moving(ball, position, velocity, (turning.real, turning.imag, 0.0))
+    state = np.zeros(SIZE)
+    kick_aim.launch(ball.setup, launch_table(kick), float(direction), float(power), state)
+    state[[X, Y]] += origin.real, origin.imag
+    return Ball(ball, state)
+
+
+def launch_table(kick: Kick) -> Array:
+    """As `pitchfit.ball.kick_aim` takes it."""
+    rows = [(each.power, each.speed, each.rise, each.spin, *each.carry) for each in kick.launches]
+    return np.append(len(rows), rows)
 
 
 def aim(
     ball: BallConfig, skills: Skills, name: str, origin: complex, target: complex, past: float = 0.0
 ) -> Aim:
     """To pass through `target` and stop `past` it, or come as near to that as this kick can."""
-    kick, (distance, bearing) = skills.all_kicks[name], cmath.polar(target - origin)
-
-    def follow(direction: float, power: float) -> tuple[float, float, float]:
-        """The reach; and the angle from the target and the height, at the target's distance."""
-        path = launched(ball, kick, origin, direction, power).path(_TIMES)
-        way = (path[:, 0] + 1j * path[:, 1] - origin) * cmath.rect(1, -bearing)
-        gone = np.abs(way)
-        there = complex(np.interp(max(distance, ball.radius), gone, way))
-        return gone[-1], cmath.phase(there), float(np.interp(distance, gone, path[:, 2]))
-
-    weakest, power, direction = kick.launches[0].power, kick.launches[-1].power, bearing
-    strongest, wanted = power, distance + past
-    for _ in range(3 if weakest < strongest else 1):
-        power = _root(lambda p, d=direction: follow(d, p)[0] - wanted, weakest, strongest)
-        span = bearing - LARGEST_BEND, bearing + LARGEST_BEND
-        direction = _root(lambda d, p=power: follow(d, p)[1], *span)
-    reach, _, height = follow(direction, power)
-    return Aim(name, direction, power, float(reach), height)
-
-
-def _root(rising: Callable[..., float], low: float, high: float) -> float:
-    """Where a rising function is zero, or the nearer end."""
-    if low == high or rising(low) >= 0:
-        return low
-    return high if rising(high) <= 0 else float(brentq(rising, low, high, xtol=1e-3))
+    way, launches = complex(target - origin), launch_table(skills.all_kicks[name])
+    direction, power, reach, height = bound(kick_aim.aim_kick, ball.physics)(
+        ball.packed, ball.setup, launches, way.real, way.imag, float(past)
+    )
+    return Aim(name, direction, power, reach, height + ball.floor)
 
 
 def usable(skills: Skills) -> list[str]:

@@ -9,12 +9,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pitchfit.ball.config import BallConfig
+from pitchfit.ball.config import ON_THE_GROUND, BallConfig
 from pitchfit.ball.episodes.episode import Episode
-from pitchfit.ball.evaluate.scoring import Trial
+from pitchfit.ball.evaluate.scoring import Comparison
 from pitchfit.ball.fit.ladder import BallFit, Progress, fit_pool
 from pitchfit.ball.fit.measure import measure
-from pitchfit.ball.fit.observations import groundwork
+from pitchfit.ball.fit.observations import leaves_the_ground, observe
 from pitchfit.ball.fit.pooling import Pool
 from pitchfit.ball.models import LADDER
 from pitchfit.ball.results import Errors
@@ -46,14 +46,21 @@ class Verdict:
     refitted: Errors | None = None
     """Given if the misses were large enough to call for a refit."""
     changes: Sequence[Change] = ()
+    unchecked: int = 0
+    """Flights, where the config was fitted to none."""
 
 
 def check_ball(
     config: BallConfig, log: Log, episodes: list[Episode], progress: Progress | None = None
 ) -> Verdict:
-    known = groundwork(episodes, measure(episodes))
+    if config.speeds.lift <= 2 * ON_THE_GROUND and any(map(leaves_the_ground, episodes)):
+        # Its bounces are guesses, and a wrong guess is no change of physics.
+        rolls = [episode for episode in episodes if not leaves_the_ground(episode)]
+        verdict = check_ball(config, log, rolls, progress) if rolls else Verdict(True, 0, Errors())
+        return replace(verdict, unchecked=len(episodes) - len(rolls))
+    known = observe(episodes, measure(episodes))
     config = config.model_copy(update={"noise": known.noise})
-    trial = Trial.of({_OURS: config}, episodes, replace(known.framing, floor=config.floor))
+    trial = Comparison.of({_OURS: config}, episodes, replace(known.framing, floor=config.floor))
     verdict = Verdict(True, len(episodes), trial.score(_OURS).best)
     if _share_outside(trial, config) <= _USUALLY_OUTSIDE:
         return verdict
@@ -66,7 +73,7 @@ def check_ball(
     return replace(verdict, holds=False, changes=_changes(config, fit))
 
 
-def _share_outside(trial: Trial, config: BallConfig) -> float:
+def _share_outside(trial: Comparison, config: BallConfig) -> float:
     turning = config.radius_with_rotation if trial.framing.rotation else None
     radius = turning or config.radius_from_positions
     limits = np.clip(list(dict(radius).values()) if radius else 0.0, _LEAST_RADIUS, _WIDEST_RADIUS)
@@ -77,7 +84,7 @@ def _share_outside(trial: Trial, config: BallConfig) -> float:
     return float(max(outside.mean(), 0.6 * bouncing))
 
 
-def _cures(trial: Trial, fit: BallFit) -> bool:
+def _cures(trial: Comparison, fit: BallFit) -> bool:
     name = fit.report.selected
     before, after = (
         each.by_episode(each.misses(model)[-1].mean(axis=1))
@@ -95,6 +102,8 @@ def _changes(config: BallConfig, fit: BallFit) -> list[Change]:
     found = []
     for name, now in (sizes | model.parameters).items():
         before = config.values.get(name)
+        if name in (*config.assumed, *model.config.assumed):
+            continue
         if before is None or now.value is None or now.low is None or now.high is None:
             continue
         beyond = max(now.low - before, before - now.high)

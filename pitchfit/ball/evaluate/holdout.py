@@ -11,7 +11,7 @@ from pitchfit.ball.episodes.episode import Episode
 from pitchfit.ball.episodes.finding import find_episodes
 from pitchfit.ball.evaluate.baselines import TITLES
 from pitchfit.ball.evaluate.cases import Framing
-from pitchfit.ball.evaluate.scoring import Trial
+from pitchfit.ball.evaluate.scoring import Comparison
 from pitchfit.ball.fit.pooling import Pool, pool_episodes
 from pitchfit.ball.results import BallReport, Errors
 from pitchfit.ball.settings import BallSettings
@@ -68,17 +68,17 @@ def _matches(log: Log, pattern: str) -> bool:
     return any(name == pattern or fnmatchcase(name, pattern) for name in names)
 
 
-def try_on(report: BallReport, episodes: Sequence[Episode]) -> Trial:
+def try_on(report: BallReport, episodes: Sequence[Episode]) -> Comparison:
     """Every fitted model and baseline, on these episodes."""
     selected = report.config()
     frames = max(min(report.frames, min(len(episode.t) for episode in episodes) // 2), 3)
     rotation = all(episode.orientations is not None for episode in episodes)
     configs = {name: model.config for name, model in report.models.items()}
-    trial = Trial.of(configs, episodes, Framing(frames, selected.floor, rotation))
+    trial = Comparison.of(configs, episodes, Framing(frames, selected.floor, rotation))
     return trial.with_baselines(selected)
 
 
-def ball_metrics(report: BallReport, trial: Trial) -> dict[str, float | None]:
+def ball_metrics(report: BallReport, trial: Comparison) -> dict[str, float | None]:
     """Errors are in metres."""
     score = trial.score(report.selected)
     peers = {name: trial.score(name).from_positions for name in TITLES}

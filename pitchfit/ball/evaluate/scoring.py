@@ -39,7 +39,7 @@ def predictions(config: BallConfig, cases: Cases) -> Array:
 
 
 @dataclass(frozen=True)
-class Trial:
+class Comparison:
     """Predictions by several models of the same cases."""
 
     episodes: Sequence[Episode]
@@ -52,7 +52,7 @@ class Trial:
     @classmethod
     def of(
         cls, configs: Mapping[str, BallConfig], episodes: Sequence[Episode], framing: Framing
-    ) -> "Trial":
+    ) -> "Comparison":
         cases = scoring_cases(episodes, framing)
         return cls(
             episodes,
@@ -62,19 +62,19 @@ class Trial:
             {name: predictions(config, cases) for name, config in configs.items()},
         )
 
-    def with_baselines(self, like: BallConfig) -> "Trial":
-        peers = Trial.of(baselines(like), self.episodes, self.framing)
+    def with_baselines(self, like: BallConfig) -> "Comparison":
+        peers = Comparison.of(baselines(like), self.episodes, self.framing)
         configs, predicted = (
             {**self.configs, **peers.configs},
             {**self.predicted, **peers.predicted},
         )
-        return Trial(self.episodes, self.framing, self.cases, configs, predicted)
+        return Comparison(self.episodes, self.framing, self.cases, configs, predicted)
 
-    def from_launches(self) -> "Trial":
+    def from_launches(self) -> "Comparison":
         """Only each episode's first case, which has the furthest to go."""
         first = np.r_[True, np.diff(self.cases.episode) > 0]
         predicted = {name: each[:, first] for name, each in self.predicted.items()}
-        return Trial(self.episodes, self.framing, self.cases[first], self.configs, predicted)
+        return Comparison(self.episodes, self.framing, self.cases[first], self.configs, predicted)
 
     def coverage(self, name: str) -> float | None:
         """The share of the predictions that lie within the config's radius."""

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from joblib import Parallel, cpu_count, delayed
 from numpy.typing import NDArray
 from sklearn.model_selection import StratifiedKFold
 
@@ -12,14 +11,15 @@ from pitchfit.ball.config import BallConfig, Radius
 from pitchfit.ball.episodes.episode import Episode
 from pitchfit.ball.evaluate.baselines import TITLES
 from pitchfit.ball.evaluate.cases import Cases
-from pitchfit.ball.evaluate.scoring import Trial, scoring_cases
+from pitchfit.ball.evaluate.scoring import Comparison, scoring_cases
 from pitchfit.ball.fit.advice import advise
+from pitchfit.ball.fit.evidence import implausible, speed_error_of, speeds_of, widened
 from pitchfit.ball.fit.measure import measure
-from pitchfit.ball.fit.observations import Groundwork, groundwork, leaves_the_ground
+from pitchfit.ball.fit.observations import Observations, leaves_the_ground, observe
 from pitchfit.ball.fit.pooling import Pool, pool_episodes
 from pitchfit.ball.fit.rates import viscous_law_warning
 from pitchfit.ball.fit.selection import contenders, losses, simplest_of_the_best, unless_far_outdone
-from pitchfit.ball.fit.short_cases import flights_are_scarce
+from pitchfit.ball.fit.short_cases import has_few_flights
 from pitchfit.ball.fit.tasks import finish, fit_fold
 from pitchfit.ball.models import LADDER, stepped
 from pitchfit.ball.results import UNITS, BallReport, FittedModel
@@ -28,6 +28,7 @@ from pitchfit.ball.summary import counted
 from pitchfit.documents import Provenance
 from pitchfit.errors import PitchfitError
 from pitchfit.logs.log import Log
+from pitchfit.workers import Workers, usable_cores, workers
 
 FEWEST_TO_HOLD_OUT = 6
 _UNTESTED_RADIUS = Radius(at_1s=0.5, at_2s=0.5, at_rest=1.0)
@@ -43,7 +44,7 @@ class NoFreeBall(PitchfitError):
 @dataclass(frozen=True)
 class BallFit:
     report: BallReport
-    trial: Trial
+    trial: Comparison
     """Of every model and baseline; in sample where the report has no held-out errors."""
 
 
@@ -63,29 +64,40 @@ def fit_pool(
         raise nothing_to_fit(pool, logs)
     say(f"measuring {counted(len(episodes), 'free-ball episode')}")
     measured = measure(episodes)
-    known = groundwork(episodes, measured)
+    known = observe(episodes, measured)
     names = [name for name in LADDER if name in settings.models]
     held_out = len(episodes) >= FEWEST_TO_HOLD_OUT
-    workers = min(cpu_count(), 8) if held_out and len(names) > 1 else 1
-    with Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None) as parallel:
-        trial = _cross_validate(parallel, names, episodes, known, settings, say)
+    count = min(usable_cores(), 8) if held_out and len(names) > 1 else 1
+    with workers(count, keep=True) as run:
+        trial = _cross_validate(run, names, episodes, known, settings, say)
         by_model = {name: losses(trial, name) for name in names}
         selected = simplest_of_the_best(by_model) if held_out else names[0]
         # Without flights in every fold, held-out errors say little of a model's bounces.
-        undecided = not held_out or flights_are_scarce(episodes, known)
+        undecided = not held_out or has_few_flights(episodes, known)
         rivals = [*contenders(by_model), stepped.MODEL.name] if undecided else []
         say("refitting on all episodes")
         thorough = [name for name in reversed(names) if name == selected or name in rivals]
         order = thorough + [name for name in reversed(names) if name not in thorough]
-        jobs = (
-            delayed(finish)(_distinct(trial.configs[name]), episodes, known, name in thorough)
-            for name in order
-        )
-        finished = dict(zip(order, list(parallel(jobs)), strict=True))
+        jobs = [(_distinct(trial.configs[n]), episodes, known, n in thorough) for n in order]
+        finished = dict(zip(order, run(finish, jobs), strict=True))
     if undecided:
         configs = {name: finished[name].config for name in reversed(thorough)}
         selected = unless_far_outdone(selected, configs, episodes, known)
     models = {name: _scored(finished[name], trial if held_out else None) for name in names}
+    seen = {
+        "speeds": speeds_of(episodes, known.framing.frames),
+        "speed_error": speed_error_of(trial, known.noise),
+    }
+    alike = contenders(by_model) if held_out else names
+    unknowns = {}
+    for name, model in models.items():
+        others = {other: finished[other].config for other in alike if other != name}
+        config, unknowns[name] = widened(model.config.model_copy(update=seen), others, trial)
+        models[name] = model.model_copy(update={"config": config})
+    alarms = [
+        *implausible(measured["gravity"], models[selected].config, trial),
+        *unknowns[selected],
+    ]
     trial = trial.with_baselines(models[selected].config)
     five = {name: measured[name] for name in UNITS}
     used = {episode.stretch.log for episode in episodes}
@@ -100,7 +112,7 @@ def fit_pool(
         models=models,
         baselines={name: trial.score(name) for name in TITLES},
         frames=known.framing.frames,
-        warnings=[*pool.warnings, *_warnings(episodes, models[selected])],
+        warnings=[*alarms, *pool.warnings, *_warnings(episodes, models[selected])],
         advice=list(advise(episodes, five, all(log.server in _FLAT_SERVERS for log in logs))),
         episodes=sorted(
             [*(episode.stretch for episode in episodes), *pool.dropped],
@@ -124,13 +136,13 @@ def nothing_to_fit(pool: Pool, logs: Sequence[Log]) -> NoFreeBall:
 
 
 def _cross_validate(
-    parallel: Parallel,
+    run: Workers,
     names: list[str],
     episodes: Sequence[Episode],
-    known: Groundwork,
+    known: Observations,
     settings: BallSettings,
     say: Progress,
-) -> Trial:
+) -> Comparison:
     cases = scoring_cases(episodes, known.framing)
     fold_of = _folds(episodes, settings)
     folds = range(fold_of.max() + 1)
@@ -141,19 +153,15 @@ def _cross_validate(
 
     # The dearest models go first, so that the workers end together.
     jobs = [(name, fold) for name in reversed(names) for fold in folds]
-    results = parallel(
-        delayed(fit_fold)(name, *split(fold), known, settings.seed + fold) for name, fold in jobs
-    )
+    say(f"fitting {', '.join(names)}")
+    results = run(fit_fold, [(n, *split(fold), known, settings.seed + fold) for n, fold in jobs])
     configs: dict[str, list[BallConfig]] = {name: [] for name in names}
     predicted = {name: np.empty((2, *cases.targets.shape)) for name in names}
-    for done, (name, fold) in enumerate(jobs):
-        if fold == 0:
-            say(f"fitting {name} ({done // len(folds) + 1} of {len(names)} models)")
-        config, predicted[name][:, fold_of[cases.episode] == fold] = next(results)
+    for (name, fold), result in zip(jobs, results, strict=True):
+        config, predicted[name][:, fold_of[cases.episode] == fold] = result
         configs[name].append(config)
-    next(results, None)
     by_episode = {name: [each[fold] for fold in fold_of] for name, each in configs.items()}
-    return Trial(episodes, known.framing, cases, by_episode, predicted)
+    return Comparison(episodes, known.framing, cases, by_episode, predicted)
 
 
 def _folds(episodes: Sequence[Episode], settings: BallSettings) -> NDArray[np.intp]:
@@ -174,7 +182,7 @@ def _distinct(configs: Sequence[BallConfig]) -> list[BallConfig]:
     return list({id(config): config for config in configs}.values())
 
 
-def _scored(model: FittedModel, trial: Trial | None) -> FittedModel:
+def _scored(model: FittedModel, trial: Comparison | None) -> FittedModel:
     name = model.config.model
     radii = trial.radii(name) if trial else {"radius_from_positions": _UNTESTED_RADIUS}
     return model.model_copy(

@@ -14,11 +14,13 @@ NUDGES = (0.02, 0.003, 1e-5)
 _DAMPINGS = (0.02, 2.0, 100.0)
 
 
-def least_squares(objective: Objective, point: Array, iterations: int = 5) -> Array:
+def least_squares(
+    objective: Objective, point: Array, iterations: int = 5, nudges: tuple[float, ...] = NUDGES
+) -> Array:
     """Reweighted Levenberg-Marquardt on the soft L1 loss, within the unit cube."""
     level = 0
     for _ in range(iterations):
-        errors, jacobian, scale = weighted_slopes(objective, point, NUDGES[level])
+        errors, jacobian, scale = weighted_slopes(objective, point, nudges[level])
         distances = np.linalg.norm(errors, axis=-1)
         residuals = (errors * root_weights(distances, scale)[..., None]).ravel()
         jacobian = jacobian.reshape(len(point), -1)
@@ -34,7 +36,7 @@ def least_squares(objective: Objective, point: Array, iterations: int = 5) -> Ar
         if losses.min() < before:
             point = trials[losses.argmin()]
         level += bool(losses.min() > 0.97 * before)
-        if level == len(NUDGES):
+        if level == len(nudges):
             break
     return point
 

@@ -4,9 +4,10 @@ A flight or a roll is fitted to equations 5 and 6. A bounce lies where two fligh
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+from numpy.polynomial.polynomial import polyder, polyfit, polyint, polyval
 
 from pitchfit.ball.episodes.episode import Episode
 from pitchfit.ball.episodes.phases import bounces_between
@@ -22,6 +23,8 @@ TO_RECORD = {
     "e_n_growth": "no two clear bounces follow each other; record drops from 2 m or more",
     "gravity": "no flight is long or clear enough; record drops",
 }
+Drag = tuple[float, float]
+"""Deceleration over speed, and over its square."""
 Sample = tuple[float, float, int]
 """A value, its standard error, and the number of its episode."""
 
@@ -37,9 +40,13 @@ class _Glide:
     better_alpha: float
     alpha_error: float
     term_errors: Array
+    bend: Array = field(default_factory=lambda: np.zeros((1, 3)))
+    """The way lost to drag that grows with the square of the speed, as polynomials in time."""
 
     def position(self, t: Array) -> Array:
-        return _basis(t - self.start, self.alpha) @ self.terms
+        return np.asarray(
+            _basis(t - self.start, self.alpha) @ self.terms - polyval(t - self.start, self.bend).T
+        )
 
     def velocity(self, t: float) -> Array:
         return np.asarray(np.diff(self.position(np.array([t - 1e-5, t + 1e-5])), axis=0)[0] / 2e-5)
@@ -51,15 +58,26 @@ def measure(episodes: Sequence[Episode]) -> dict[str, Estimate]:
     rolls = [(n, e, part) for n, e in enumerate(episodes) for part in e.rolls]
     flying, rolling = _alpha(flights, "alpha_flying"), _alpha(rolls, "alpha_rolling")
     alpha = flying.value or 0.0
-    falls = [(n, _glide(episode, part, alpha, flying=True)) for n, episode, part in flights]
+    drag = _two_drags(flights) or (alpha, 0.0)
+    falls = [(n, _flight(episode, part, drag)) for n, episode, part in flights]
     gravity = [(-glide.terms[2, 2], glide.term_errors[2], n) for n, glide in falls]
-    bounces = _bounces(episodes, alpha)
-    return {
+    bounces = _bounces(episodes, drag)
+    found = {
         "alpha_flying": flying,
         "alpha_rolling": rolling,
         **{name: _pool(samples, name) for name, samples in bounces.items()},
         "gravity": _pool(gravity, "gravity"),
     }
+    return {name: _physical(each, 1.0 if name == "e_n" else np.inf) for name, each in found.items()}
+
+
+def _physical(found: Estimate, most: float) -> Estimate:
+    if found.value is None:
+        return found
+    ends = {
+        name: float(np.clip(getattr(found, name), 0, most)) for name in ("value", "low", "high")
+    }
+    return found.model_copy(update=ends)
 
 
 def _pool(samples: list[Sample], name: str) -> Estimate:
@@ -114,7 +132,43 @@ def _glide(episode: Episode, part: slice, alpha: float, flying: bool) -> _Glide:
     return _Glide(episode.t[part.start], alpha, terms, alpha + change, alpha_error, term_errors)
 
 
-def _bounces(episodes: Sequence[Episode], alpha: float) -> dict[str, list[Sample]]:
+def _drag_ways(t: Array, positions: Array) -> tuple[Array, Array]:
+    """As polynomials in time, the way lost to a unit of viscous drag, and to one of quadratic."""
+    rate = polyder(polyfit(t, positions, min(2 + len(t) // 8, 4)))
+    grid = np.linspace(0, t[-1], 16)
+    velocity = polyval(grid, rate).T
+    square = polyfit(grid, velocity * np.linalg.norm(velocity, axis=1, keepdims=True), 5)
+    return polyint(rate, 2), polyint(square, 2)
+
+
+def _two_drags(flights: list[tuple[int, Episode, slice]]) -> Drag | None:
+    """Both drags at once, if the flights clearly have a quadratic one. It would bias a bounce."""
+    normal, pull = np.zeros((2, 2)), np.zeros(2)
+    for _, episode, part in [each for each in flights if each[2].stop - each[2].start > 7][:100]:
+        t, positions = episode.t[part] - episode.t[part.start], episode.positions[part]
+        series = np.stack([-polyval(t, way).T for way in _drag_ways(t, positions)] + [positions])
+        for axis, degree in enumerate((1, 1, 2)):
+            series[..., axis] -= polyval(t, polyfit(t, series[..., axis].T, degree))
+        design, seen = series[:2].reshape(2, -1).T, series[2].ravel()
+        left = seen - design @ np.linalg.lstsq(design, seen)[0]
+        weight = 1 / (left.var() + episode.noise.max() ** 2)
+        normal, pull = normal + weight * design.T @ design, pull + weight * design.T @ seen
+    covariance = np.linalg.pinv(normal)
+    viscous, square = covariance @ pull
+    is_clear = square > max(3 * np.sqrt(covariance[1, 1]), 0.01 * viscous)
+    return (float(viscous), float(square)) if is_clear else None
+
+
+def _flight(episode: Episode, part: slice, drag: Drag) -> _Glide:
+    if not drag[1]:
+        return _glide(episode, part, drag[0], flying=True)
+    t, positions = episode.t[part] - episode.t[part.start], episode.positions.copy()
+    bend = drag[1] * _drag_ways(t, positions[part])[1]
+    positions[part] += polyval(t, bend).T
+    return replace(_glide(replace(episode, positions=positions), part, drag[0], True), bend=bend)
+
+
+def _bounces(episodes: Sequence[Episode], drag: Drag) -> dict[str, list[Sample]]:
     samples: dict[str, list[Sample]] = {"e_n": [], "e_t": [], "e_n_growth": []}
     ground_is_known = any(episode.rolls or episode.rest is not None for episode in episodes)
     for n, episode in enumerate(episodes):
@@ -123,7 +177,7 @@ def _bounces(episodes: Sequence[Episode], alpha: float) -> dict[str, list[Sample
             episode.t, episode.positions[:, 2], [*episode.flights]
         ):
             falling, rising = (
-                _glide(episode, part, alpha, True) for part in _near(episode, before, after)
+                _flight(episode, part, drag) for part in _near(episode, before, after)
             )
             t = np.linspace(episode.t[before.stop - 1], episode.t[after.start], 200)
             contact = t[np.abs(falling.position(t) - rising.position(t))[:, 2].argmin()]
@@ -142,7 +196,8 @@ def _bounces(episodes: Sequence[Episode], alpha: float) -> dict[str, list[Sample
                 samples["e_n"].append((e_n, error, n))
             elif previous[0] == before:
                 samples["e_n_growth"].append((e_n / previous[1], 1.5 * error / e_n, n))
-            if forward > 0.1 + 3 * blur:
+            # Later bounces have less slip left to lose, and noise decides which of them are seen.
+            if previous is None and forward > 0.1 + 3 * blur:
                 samples["e_t"].append((out[:2] @ into[:2] / forward**2, blur / forward, n))
             previous = (after, e_n)
     return samples

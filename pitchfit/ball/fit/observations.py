@@ -8,36 +8,35 @@ import numpy as np
 from pitchfit.ball.episodes.episode import Episode
 from pitchfit.ball.evaluate.cases import Framing
 from pitchfit.ball.fit.space import Range
+from pitchfit.ball.models import LADDER
+from pitchfit.ball.models.base import Model
 from pitchfit.ball.noise import frames_for_velocity
 from pitchfit.ball.state import EARTH_GRAVITY
 from pitchfit.documents import Estimate
 
 _SIZE_OF_AN_UNKNOWN_BALL = 0.05
-_WITHOUT_FLIGHTS = {
-    "alpha_flying": 0.1,
-    "e_n": 0.6,
-    "e_t": 0.8,
-    "e_n_growth": 1.0,
-    "min_bounce_speed": 0.5,
-    "bounce": 0.6,
-    "recovery": 0.5,
-    "firmness": 0.9,
-}
-"""A nondescript ball's values, held where only rolls were seen: a search would leave any."""
 
 
 @dataclass(frozen=True)
-class Groundwork:
+class Observations:
     framing: Framing
     noise: float
     ranges: dict[str, Range]
+    """By a value's name, or by `model.name` where it is one model's alone."""
+    has_flights: bool = True
+    has_gravity: bool = True
+
+    def assumed(self, model: Model) -> tuple[str, ...]:
+        """The values that are held at a guess."""
+        held = [name for name in model.names if f"{model.name}.{name}" in self.ranges]
+        return (*held, *["gravity"] * ("gravity" in model.names and not self.has_gravity))
 
 
 def leaves_the_ground(episode: Episode) -> bool:
     return bool(np.ptp(episode.positions[:, 2]) > 0.003 + 10 * episode.noise[2])
 
 
-def groundwork(episodes: Sequence[Episode], measured: Mapping[str, Estimate]) -> Groundwork:
+def observe(episodes: Sequence[Episode], measured: Mapping[str, Estimate]) -> Observations:
     noise = float(np.median([episode.noise.max() for episode in episodes]))
     interval = float(np.median([np.median(np.diff(episode.t)) for episode in episodes]))
     shortest = min(len(episode.t) for episode in episodes)
@@ -63,7 +62,13 @@ def groundwork(episodes: Sequence[Episode], measured: Mapping[str, Estimate]) ->
         bias = 0.003 + 0.02 * abs(measured["alpha_flying"].value or 1.0)
         margin = min(gravity.high - gravity.value + bias * gravity.value, 0.5 * gravity.value)
         ranges["gravity"] = (gravity.value - margin, gravity.value + margin)
-    if not any(leaves_the_ground(episode) for episode in episodes):
-        ranges |= {name: (value, value) for name, value in _WITHOUT_FLIGHTS.items()}
+    flies = any(map(leaves_the_ground, episodes))
     rotation = all(episode.orientations is not None for episode in episodes)
-    return Groundwork(Framing(frames, ground - height, rotation), noise, ranges)
+    for model in LADDER.values():
+        for each in model.parameters:
+            # From positions alone, a hollow ball is a solid one that was launched with backspin.
+            is_unseen = not rotation if each.name == "inertia" else not flies
+            if is_unseen and each.guess is not None:
+                ranges[f"{model.name}.{each.name}"] = (each.guess, each.guess)
+    framing = Framing(frames, ground - height, rotation)
+    return Observations(framing, noise, ranges, flies, bool(gravity.value))

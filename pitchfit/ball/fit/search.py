@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pitchfit.ball.config import BallConfig
+from pitchfit.ball.config import BallConfig, SpinPrior
 from pitchfit.ball.episodes.episode import Episode
 from pitchfit.ball.evaluate.cases import Cases, cases_of
 from pitchfit.ball.fit.evolution import evolve, evolve_all, evolve_nearby, scan
+from pitchfit.ball.fit.launches import fit_launches, hides_its_spin
 from pitchfit.ball.fit.least_squares import least_squares
 from pitchfit.ball.fit.objective import Objective
-from pitchfit.ball.fit.observations import Groundwork, leaves_the_ground
+from pitchfit.ball.fit.observations import Observations, leaves_the_ground
 from pitchfit.ball.fit.short_cases import short_cases
 from pitchfit.ball.fit.space import Space
 from pitchfit.ball.fit.spin_learning import learn_spin
@@ -22,14 +23,14 @@ _LONG = (0.2, 0.5, 1.0, 2.0, np.inf)
 
 
 def fit_model(
-    model: Model, episodes: Sequence[Episode], known: Groundwork, seed: int
+    model: Model, episodes: Sequence[Episode], known: Observations, seed: int
 ) -> BallConfig:
     cases = short_cases(episodes, known, airborne=26, grounded=10)
     rough = _search(Space.of(model, known.ranges), cases, known, seed)
     return refine(polish(rough, episodes, known, seed), episodes, known).config
 
 
-def compensate(config: BallConfig, episodes: Sequence[Episode], known: Groundwork) -> BallConfig:
+def compensate(config: BallConfig, episodes: Sequence[Episode], known: Observations) -> BallConfig:
     """A model without spin predicts far ahead best with values far from the physical ones."""
     model = MODELS[config.model]
     if model.spins or not any(leaves_the_ground(episode) for episode in episodes):
@@ -41,7 +42,7 @@ def compensate(config: BallConfig, episodes: Sequence[Episode], known: Groundwor
 
 
 def polish(
-    config: BallConfig, episodes: Sequence[Episode], known: Groundwork, seed: int
+    config: BallConfig, episodes: Sequence[Episode], known: Observations, seed: int
 ) -> BallConfig:
     """Fixed steps give the loss a narrow well, where every contact falls into the right step."""
     model = MODELS[config.model]
@@ -65,7 +66,7 @@ def polish(
 
 
 def best_of(
-    configs: Sequence[BallConfig], episodes: Sequence[Episode], known: Groundwork
+    configs: Sequence[BallConfig], episodes: Sequence[Episode], known: Observations
 ) -> BallConfig:
     if len(configs) == 1:
         return configs[0]
@@ -83,11 +84,17 @@ def best_of(
 
 
 def refine(
-    config: BallConfig, episodes: Sequence[Episode], known: Groundwork, rounds: int = 2
+    config: BallConfig, episodes: Sequence[Episode], known: Observations, rounds: int = 2
 ) -> Objective:
     """The local optimum near `config`, as an objective that stands at it."""
     space = Space.of(MODELS[config.model], known.ranges).with_choices_of(config.values)
     config = config.model_copy(update={"values": space.named(space.point(config.values))})
+    if hides_its_spin(space.model, known):
+        whole = fit_launches(config, episodes, known, restart=config.spin == SpinPrior())
+        spin = learn_spin(whole.config, episodes, known.framing, (whole.cases, whole.states))
+        return Objective(
+            whole.config.model_copy(update={"spin": spin}), space, whole.cases, whole.states
+        )
     starts = int(np.clip(space.model.cases // len(episodes), 2, 8))
     cases = cases_of(episodes, known.framing, _LONG, starts).at_most(space.model.cases)
     objective = Objective(config, space, cases)
@@ -100,7 +107,7 @@ def refine(
     return objective
 
 
-def _search(whole: Space, cases: Cases, known: Groundwork, seed: int) -> BallConfig:
+def _search(whole: Space, cases: Cases, known: Observations, seed: int) -> BallConfig:
     """Try each step length briefly, from the longest down, and search on with the best."""
     random = np.random.default_rng(seed)
     effort = whole.model.generations
@@ -124,7 +131,7 @@ def _search(whole: Space, cases: Cases, known: Groundwork, seed: int) -> BallCon
     return config_at(best, improve(best, point, effort)[1], known)
 
 
-def config_at(space: Space, point: Array, known: Groundwork) -> BallConfig:
+def config_at(space: Space, point: Array, known: Observations) -> BallConfig:
     return BallConfig(
         model=space.model.name,
         values=space.named(point),

@@ -6,8 +6,8 @@ import numpy as np
 
 from pitchfit.ball.config import BallConfig
 from pitchfit.ball.episodes.episode import Episode
-from pitchfit.ball.evaluate.scoring import Trial, predictions
-from pitchfit.ball.fit.observations import Groundwork
+from pitchfit.ball.evaluate.scoring import Comparison, predictions
+from pitchfit.ball.fit.observations import Observations
 from pitchfit.ball.fit.short_cases import short_cases
 from pitchfit.ball.state import Array
 
@@ -16,7 +16,7 @@ _INDIFFERENCE = 0.05
 _FAR = 3.0
 
 
-def losses(trial: Trial, name: str) -> Array:
+def losses(trial: Comparison, name: str) -> Array:
     """An episode's log error: one wild miss must not outweigh many exact predictions."""
     resolution = 1e-3 + 3 * trial.configs[name][0].noise
     return np.log(trial.by_episode(trial.misses(name).mean(axis=(0, 2))) + resolution)
@@ -39,7 +39,10 @@ def contenders(by_model: Mapping[str, Array]) -> list[str]:
 
 
 def unless_far_outdone(
-    selected: str, configs: Mapping[str, BallConfig], episodes: Sequence[Episode], known: Groundwork
+    selected: str,
+    configs: Mapping[str, BallConfig],
+    episodes: Sequence[Episode],
+    known: Observations,
 ) -> str:
     """`selected`, unless another follows the episodes that both were fitted to far more closely."""
     cases = short_cases(episodes, known, airborne=45, grounded=15)

@@ -7,14 +7,14 @@ from numpy.typing import NDArray
 
 from pitchfit.ball.episodes.episode import Episode
 from pitchfit.ball.evaluate.cases import Cases, cases_of
-from pitchfit.ball.fit.observations import Groundwork
+from pitchfit.ball.fit.observations import Observations
 
 _HORIZONS = (0.1, 0.25, 0.45, 0.7, 1.0)
 _ENOUGH = 8
 
 
 def short_cases(
-    episodes: Sequence[Episode], known: Groundwork, airborne: int, grounded: int
+    episodes: Sequence[Episode], known: Observations, airborne: int, grounded: int
 ) -> Cases:
     cases, flies, clear = _candidates(episodes, known)
     # Where flights are rare, as in a match, none can be spared.
@@ -23,12 +23,12 @@ def short_cases(
     return cases[np.r_[_spread(flights, airborne), _spread(rolls, grounded)]]
 
 
-def flights_are_scarce(episodes: Sequence[Episode], known: Groundwork) -> bool:
+def has_few_flights(episodes: Sequence[Episode], known: Observations) -> bool:
     cases, flies, clear = _candidates(episodes, known)
     return bool(flies.any() and len(np.unique(cases.episode[flies & clear])) < _ENOUGH)
 
 
-def _candidates(episodes: Sequence[Episode], known: Groundwork) -> tuple[Cases, NDArray, NDArray]:
+def _candidates(episodes: Sequence[Episode], known: Observations) -> tuple[Cases, NDArray, NDArray]:
     starts = int(np.clip(600 // len(episodes), 8, 30))
     cases = cases_of(episodes, known.framing, _HORIZONS, starts)
     flies = np.ptp(cases.targets[..., 2], axis=1) > 0.002 + 5 * known.noise

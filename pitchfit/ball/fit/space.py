@@ -23,7 +23,8 @@ class Space:
         free, fixed = [], {}
         for parameter in model.parameters:
             limits = (parameter.low, parameter.high)
-            low, high = np.clip(ranges.get(parameter.name, limits), *limits).tolist()
+            given = ranges.get(f"{model.name}.{parameter.name}") or ranges.get(parameter.name)
+            low, high = np.clip(given or limits, *limits).tolist()
             if parameter.choices or low == high:
                 fixed[parameter.name] = parameter.choices[0] if parameter.choices else low
             else:

@@ -12,9 +12,9 @@ from scipy.optimize import differential_evolution
 
 from pitchfit.ball.config import BallConfig
 from pitchfit.ball.episodes.episode import Episode
-from pitchfit.ball.fit.observations import Groundwork
+from pitchfit.ball.fit.observations import Observations
 from pitchfit.ball.fit.search import best_of, config_at, refine
-from pitchfit.ball.fit.short_cases import flights_are_scarce
+from pitchfit.ball.fit.short_cases import has_few_flights
 from pitchfit.ball.fit.space import Range, Space
 from pitchfit.ball.models import stepped
 from pitchfit.ball.simulate import trace
@@ -24,12 +24,12 @@ _FLIGHTS, _ROLLS, _FRAMES = 4, 2, 12
 _CLEAN = 1e-3
 
 
-def search_scarce(
-    config: BallConfig, episodes: Sequence[Episode], known: Groundwork, slabs: int
+def search_sparse_flights(
+    config: BallConfig, episodes: Sequence[Episode], known: Observations, slabs: int
 ) -> BallConfig:
     """The best of `config` and what whole flights give. Only `stepped` is linear enough for it."""
     suits = config.model == stepped.MODEL.name and known.noise < _CLEAN
-    if not (suits and flights_are_scarce(episodes, known)):
+    if not (suits and has_few_flights(episodes, known)):
         return config
     seeds = count()
 
@@ -55,7 +55,7 @@ def search_scarce(
 
 
 def _search_whole_flights(
-    space: Space, episodes: Sequence[Episode], known: Groundwork, seed: int
+    space: Space, episodes: Sequence[Episode], known: Observations, seed: int
 ) -> tuple[float, Array]:
     by_height = sorted(episodes, key=lambda episode: -np.ptp(episode.positions[:, 2]))
     high = sum(np.ptp(e.positions[:, 2]) > 0.01 + 10 * known.noise for e in episodes)

@@ -8,7 +8,7 @@ from sklearn.tree import DecisionTreeRegressor
 from pitchfit.ball.config import ANY, ON_THE_GROUND, SAME_HEIGHT, BallConfig, SpinCell, SpinPrior
 from pitchfit.ball.episodes.episode import Episode
 from pitchfit.ball.estimation import estimate
-from pitchfit.ball.evaluate.cases import Framing, cases_of
+from pitchfit.ball.evaluate.cases import Cases, Framing, cases_of
 from pitchfit.ball.models import MODELS
 from pitchfit.ball.simulate import trace
 from pitchfit.ball.spin import clearances, rolling_spin, take_off
@@ -18,15 +18,24 @@ _SAMPLES = 24
 _FEWEST_EPISODES = 3
 
 
-def learn_spin(config: BallConfig, episodes: Sequence[Episode], framing: Framing) -> SpinPrior:
-    """A regression tree from what a flight shows to its spin at take-off, on the fitted paths."""
+def learn_spin(
+    config: BallConfig,
+    episodes: Sequence[Episode],
+    framing: Framing,
+    launches: tuple[Cases, Array] | None = None,
+) -> SpinPrior:
+    """A regression tree from what a flight shows to its spin at take-off, on the fitted paths.
+
+    `launches` has a case and its state for each episode, where whole paths have given them.
+    """
     decay = _decay(config)
-    cases = cases_of(episodes, framing, [np.inf], starts=1).at_most(150)
+    cases = launches[0] if launches else cases_of(episodes, framing, [np.inf], 1).at_most(150)
+    starts = launches[1] if launches else estimate(config, cases.windows)
     moving = np.array([_moving_time(episodes[n]) for n in cases.episode])
     # Denser after the kick, which is when a prediction is wanted.
     times = moving[:, None] * np.linspace(0, 1, _SAMPLES) ** 2.5
     model = MODELS[config.model]
-    states = trace(model, config.packed, estimate(config, cases.windows), times).reshape(-1, SIZE)
+    states = trace(model, config.packed, starts, times).reshape(-1, SIZE)
     speed, lift, airborne = take_off(config, states)
     ratios = (_ratio(config, states) * np.exp(decay * airborne).clip(max=1e3)).clip(-2, 2)
     useful, grounded = np.isfinite(ratios) & (speed > 0.2), lift <= ON_THE_GROUND
@@ -46,7 +55,7 @@ def learn_spin(config: BallConfig, episodes: Sequence[Episode], framing: Framing
         cells += _cells(features[rows], ratios[rows], default, count) if enough else [default]
     first = ratios[useful & grounded & (sample == 0)]
     slides = first[first < 0.6]
-    sliding = _cell(slides) if len(slides) >= _FEWEST_EPISODES else None
+    sliding = _cell(slides) if len(slides) >= (1 if launches else _FEWEST_EPISODES) else None
     return SpinPrior(cells=tuple(cells), sliding=sliding, decay=decay)
 
 

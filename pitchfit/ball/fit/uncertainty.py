@@ -1,5 +1,6 @@
 """Intervals of a fitted model's values, and warnings of those that the data does not settle."""
 
+from collections.abc import Mapping
 from itertools import combinations
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from pitchfit.ball.fit.intervals import student
 from pitchfit.ball.fit.least_squares import root_weights, weighted_slopes
 from pitchfit.ball.fit.objective import Objective
+from pitchfit.ball.fit.space import Space
 from pitchfit.ball.state import Array
 from pitchfit.documents import Estimate
 
@@ -49,9 +51,9 @@ def describe(objective: Objective) -> tuple[dict[str, Estimate], list[str]]:
 
     warnings = []
     sought = [(i, p) for i, p in enumerate(space.free) if p.name not in _DIRECTLY_SEEN]
-    if unsettled := [p.name for i, p in sought if high[i] - low[i] > 0.75]:
-        warnings.append(f"the data says little of {', '.join(unsettled)}")
-    sought = [(i, p) for i, p in sought if p.name not in unsettled]
+    if loose := unsettled(space, estimates):
+        warnings.append(f"the data says little of {', '.join(loose)}")
+    sought = [(i, p) for i, p in sought if p.name not in loose]
     for i, p in sought:
         if point[i] > 0.999 or (point[i] < 0.001 and not p.may_vanish):
             warnings.append(f"{p.name} is at its bound, {values[p.name]:.4g}")
@@ -60,6 +62,14 @@ def describe(objective: Objective) -> tuple[dict[str, Estimate], list[str]]:
         if tied and min(margins[i], margins[j]) > 0.01:
             warnings.append(f"the data cannot tell {first.name} and {second.name} apart")
     return estimates, warnings
+
+
+def unsettled(space: Space, estimates: Mapping[str, Estimate]) -> list[str]:
+    """The values whose intervals span most of their range."""
+    low = space.point({name: each.low or 0.0 for name, each in estimates.items()})
+    high = space.point({name: each.high or 0.0 for name, each in estimates.items()})
+    wide = (p.name for p, width in zip(space.free, high - low, strict=True) if width > 0.75)
+    return [name for name in wide if name not in _DIRECTLY_SEEN]
 
 
 def _covariance(objective: Objective, point: Array) -> tuple[Array, Array]:

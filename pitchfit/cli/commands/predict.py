@@ -3,13 +3,18 @@
 import csv
 import math
 import sys
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from pitchfit.cli import console
 from pitchfit.cli.stored import ConfigPath, ModelName, load_ball
 from pitchfit.errors import PitchfitError
+
+_BATCH = 500
 
 
 def register(app: typer.Typer) -> None:
@@ -31,22 +36,40 @@ def predict(
     ] = False,
 ) -> None:
     """Continue each episode of a table, and print CSV: episode,at,x,y,z."""
-    from pitchfit.ball.prediction import Ball
-    from pitchfit.logs import read_tracks
+    import numpy as np
 
-    horizons = [(typed.strip(), _seconds(typed.strip())) for typed in at.split(",")]
-    fitted = load_ball(config, model)
-    rows = [["episode", "at", "x", "y", "z", "radius"]]
-    for name, track in read_tracks(tracks).items():
-        frames = track["t"], track[["x", "y", "z"]], track[["qw", "qx", "qy", "qz"]]
-        try:
-            ball = Ball.from_frames(fitted, *frames)
-        except PitchfitError as error:
-            raise PitchfitError(f"{tracks}, episode {name!r}: {error}") from error
-        for typed, seconds in horizons:
-            numbers = [*ball.at(seconds), ball.radius(seconds)]
-            cells = ["" if n is None else f"{round(n, 6) + 0.0:.6f}" for n in numbers]
-            rows.append([_as_text(name), typed, *cells])
+    from pitchfit.ball.continuing import continue_tracks
+    from pitchfit.logs.formats.tracks.episodes import read_arrays
+    from pitchfit.workers import usable_cores
+
+    typed = [each.strip() for each in at.split(",")]
+    horizons = np.array([_seconds(each) for each in typed])
+    fitted, episodes = load_ball(config, model), read_arrays(tracks)
+    for name in (name for name, rows in episodes.items() if len(rows) < 2):
+        raise PitchfitError(
+            f"{tracks}, episode {name!r}: a velocity takes two frames or more, and three are better"
+        )
+    names, arrays = iter(episodes), list(episodes.values())
+    batches = [arrays[first : first + _BATCH] for first in range(0, len(arrays), _BATCH)]
+    rows, remarks = [["episode", "at", "x", "y", "z", "radius"]], defaultdict(list)
+    with ThreadPoolExecutor(usable_cores()) as pool, console.progress() as say:
+        for done in pool.map(lambda batch: continue_tracks(fitted, batch, horizons), batches):
+            table = (np.dstack([done.places, done.radii]).round(6) + 0.0).tolist()
+            for lines, remark, name in zip(table, done.remarks, names, strict=False):
+                remarks[remark].append(name)
+                for horizon, line in zip(typed, lines, strict=True):
+                    rows.append(
+                        [
+                            _as_text(name),
+                            horizon,
+                            *("" if math.isnan(n) else f"{n:.6f}" for n in line),
+                        ]
+                    )
+            if len(batches) > 1:
+                say(f"predicted {(len(rows) - 1) // len(typed)} of {len(arrays)} episodes")
+    for remark, (first, *others) in remarks.items():
+        if remark:
+            console.warn(f"episode {first!r}{f' and {len(others)} more' * bool(others)}: {remark}")
     csv.writer(sys.stdout, lineterminator="\n").writerows(row[: 5 + radius] for row in rows)
 
 

@@ -109,7 +109,7 @@ def _unwrap(
                 seekable.seek(0)
                 yield Source(name, _chunks(seekable, name), digest, warnings)
             else:
-                yield from _members(name, _zip_members(seekable), budget, depth)
+                yield from _members(name, _zip_members(name, seekable), budget, depth)
         else:
             if depth == 0:
                 chunks = stack.enter_context(closing(read_ahead(chunks)))
@@ -123,8 +123,7 @@ def _members(archive: str, members: Members, budget: Budget, depth: int) -> Foun
     names: set[str] = set()
     try:
         for count, (member, open_member) in enumerate(members):
-            if count >= limits.MEMBERS:
-                raise PitchfitError(f"{archive}: it has over {limits.MEMBERS} files; split it")
+            _check_count(archive, count + 1)
             if is_clutter(member):
                 continue
             name = f"{archive}/{printable(member).removeprefix('./')}"
@@ -169,8 +168,14 @@ def _tar_members(stream: Any) -> Members:
                 yield member.name, partial(archive.extractfile, member)
 
 
-def _zip_members(stream: IO[bytes]) -> Members:
+def _check_count(archive: str, count: int) -> None:
+    if count > limits.MEMBERS:
+        raise PitchfitError(f"{archive}: it has over {limits.MEMBERS} files; split it")
+
+
+def _zip_members(name: str, stream: IO[bytes]) -> Members:
     with zipfile.ZipFile(stream) as archive:
+        _check_count(name, sum(not member.is_dir() for member in archive.infolist()))
         for member in sorted(archive.infolist(), key=lambda member: member.filename):
             if not member.filename.endswith("/"):
                 yield member.filename, partial(archive.open, member)

@@ -11,8 +11,8 @@ from typing import TypeVar
 
 from pitchfit.errors import PitchfitError
 from pitchfit.logs.formats.recognition import read_source
-from pitchfit.logs.log import Reading
-from pitchfit.logs.manifest import manifest_of
+from pitchfit.logs.log import SCHEMAS, Reading
+from pitchfit.logs.manifest import MANIFEST, manifest_of
 from pitchfit.logs.options import ReadOptions
 from pitchfit.logs.sources.archives import is_clutter, printable, sources
 from pitchfit.logs.store import load_tables
@@ -22,7 +22,7 @@ Progress = Callable[[str], None]
 Result = TypeVar("Result")
 _COMPANIONS = (".dvc", ".launches.csv")
 """What DVC and `pitchfit record` keep beside a log."""
-_THREADS = 8
+_THREADS, _MOST_LISTED = 8, 20
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def _walk(folder: Path, skip: Path | None, failures: list[str], seen: set[Path])
     seen.add(folder.resolve())
     written: tuple[str, ...] = ()
     if manifest := manifest_of(folder):
-        written = ("manifest.json", "ball.", "robots.", "sightings.")
+        written = (MANIFEST, *(f"{kind}.{manifest.storage}" for kind in SCHEMAS))
         if not is_output:
             yield folder if manifest.storage == "parquet" else folder / "ball.csv"
     try:
@@ -84,8 +84,7 @@ def _walk(folder: Path, skip: Path | None, failures: list[str], seen: set[Path])
         failures.append(f"cannot read {folder}: {error.strerror}")
         return
     for path in paths:
-        ours = path.name.startswith(written) and path.suffix in (".json", ".csv", ".parquet")
-        if not (ours or is_clutter(path.name) or path.name.endswith(_COMPANIONS)):
+        if not (path.name in written or is_clutter(path.name) or path.name.endswith(_COMPANIONS)):
             yield from _walk(path, skip, failures, seen) if path.is_dir() else [path]
 
 
@@ -132,4 +131,10 @@ def run_jobs(
 def nothing_readable(failures: Sequence[str]) -> PitchfitError:
     if len(failures) == 1:
         return PitchfitError(failures[0])
-    return PitchfitError("\n  ".join(["no log can be read:", *failures]))
+    return PitchfitError("\n  ".join(["no log can be read:", *abridged(failures)]))
+
+
+def abridged(messages: Sequence[str]) -> list[str]:
+    """The first few, and a count of the others."""
+    more = len(messages) - _MOST_LISTED
+    return [*messages[:_MOST_LISTED], f"{more} more files"] if more > 1 else list(messages)

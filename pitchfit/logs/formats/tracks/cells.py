@@ -2,10 +2,11 @@
 
 import csv
 import io
+import math
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,6 +21,8 @@ FOREIGN = (
     ".rpl3d and .rcg logs, and tables with a time and positions"
 )
 _SAMPLE_LINES = 200
+_EMPTY_CELL = 0.05
+"""What an empty cell at a row's end counts for: a workbook pads rows up to a formatted one."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,8 @@ class Row:
     line: int
     cells: list[str]
     """Stripped, and without the blank ones at the end."""
+    width: float = math.inf
+    """With them. In a workbook a row has no end."""
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
@@ -49,15 +54,27 @@ def read_rows(source: Source, sheet: str | None) -> list[Row]:
     if b"\0" in source.head.rstrip(b"\0") or not re.search(rb"\d|,|;", source.head):
         raise source.error(FOREIGN)
     text = files.decode(b"".join(_within_limit(source))).rstrip("\0\x1a")
-    return _rows(source, _delimited(source, text))
+    return _rows(source, _delimited(source, text), ending=True)
 
 
 def _within_limit(source: Source) -> Iterator[memoryview]:
-    size = 0
+    size = cells = 0
     for block in source.blocks():
-        size += len(block)
+        size, text = size + len(block), bytes(block)
         _check_size(source, size)
+        # Commas may be decimal, so they count only where nothing else separates.
+        lines = text.count(b"\n")
+        counts = (text.count(separator) for separator in (b"\t", b";", b"|", b","))
+        cells += 2 * lines + (
+            next((n for n in counts if n > lines / 2), 0) or len(text.split()) - lines
+        )
+        _check_cells(source, cells)
         yield block
+
+
+def _check_cells(source: Source, count: float) -> None:
+    if count > limits.TABLE_CELLS:
+        raise source.error(f"it has over {limits.TABLE_CELLS:,} cells, the limit; split it")
 
 
 def _check_size(source: Source, size: int) -> None:
@@ -68,18 +85,22 @@ def _check_size(source: Source, size: int) -> None:
         )
 
 
-def _rows(source: Source, numbered: Iterable[tuple[int, Iterable[Any]]]) -> list[Row]:
-    rows, count = [], 0
+def _rows(
+    source: Source, numbered: Iterable[tuple[int, Sequence[Any]]], ending: bool = False
+) -> list[Row]:
+    rows, count = [], 0.0
     for line, values in numbered:
-        texts = ("" if value is None else str(value) for value in values)
+        end = len(values) - values.count(None)
+        if end < len(values) and values[end:].count(None) < len(values) - end:
+            end = len(values)
+        count += end + 1 + _EMPTY_CELL * (len(values) - end)
+        _check_cells(source, count)
+        texts = ("" if value is None else str(value) for value in values[:end])
         cells = [text.replace("\xa0", " ").strip(" \t\r\n\ufeff\u200b") for text in texts]
-        count += len(cells) + 1
-        if count > limits.TABLE_CELLS:
-            raise source.error(f"it has over {limits.TABLE_CELLS:,} cells, the limit; split it")
         while cells and not cells[-1]:
             cells.pop()
         if cells:
-            rows.append(Row(line, cells))
+            rows.append(Row(line, cells, len(values) if ending else math.inf))
     return rows
 
 
@@ -137,8 +158,7 @@ def _parquet(source: Source, content: io.BytesIO) -> list[Row]:
 
     stored = pq.ParquetFile(content)
     described = stored.metadata
-    if described.num_rows * described.num_columns > limits.TABLE_CELLS:
-        raise source.error(f"it has over {limits.TABLE_CELLS:,} cells, the limit; split it")
+    _check_cells(source, described.num_rows * described.num_columns)
     groups = map(described.row_group, range(described.num_row_groups))
     _check_size(source, sum(group.total_byte_size for group in groups))
     table = stored.read()

@@ -23,6 +23,12 @@ def read_tracks(path: Path | str) -> dict[str, pd.DataFrame]:
     Nothing is guessed: values are seconds and metres unless the header gives a unit, and z is up.
     Rows are put in order of time. A table with no `episode` column is the one episode "1".
     """
+    columns = ["t", *AXES, *QUATERNION]
+    return {name: pd.DataFrame(rows, columns=columns) for name, rows in read_arrays(path).items()}
+
+
+def read_arrays(path: Path | str) -> dict[str, np.ndarray]:
+    """As `read_tracks`, with an array for each table."""
     path = Path(path)
     with closing(sources(path, printable(str(path)))) as found:
         source = next(found)
@@ -49,10 +55,7 @@ def read_tracks(path: Path | str) -> dict[str, pd.DataFrame]:
     names = ["1"] * len(values) if column is None else labels(cells, column)
     if not names[0]:
         raise source.error("the episode has no name", cells.body[0].line)
-    return {
-        name: pd.DataFrame(_in_order(cells, name, values, rows), columns=["t", *AXES, *QUATERNION])
-        for name, rows in groups(names).items()
-    }
+    return {name: _in_order(cells, name, values, rows) for name, rows in groups(names).items()}
 
 
 def _in_si(cells: Table, column: int, units: dict[str, float]) -> np.ndarray:
@@ -70,6 +73,8 @@ def _in_si(cells: Table, column: int, units: dict[str, float]) -> np.ndarray:
 
 
 def _in_order(cells: Table, name: str, values: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    if ((own := values[rows])[1:, 0] > own[:-1, 0]).all():
+        return np.asarray(own)
     rows = rows[np.argsort(values[rows, 0], kind="stable")]
     steps = np.diff(values[rows, :4], axis=0, prepend=np.inf)
     for index in np.flatnonzero((steps[:, 0] == 0) & steps.any(axis=1)):

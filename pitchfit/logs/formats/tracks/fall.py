@@ -43,10 +43,24 @@ def find_fall(tracks: list[Track]) -> Fall | None:
             first, second = sorted(by_up, key=lambda up: -len(by_up[up]))[:2]
             count = len(by_up[first])
             if count > max(most, 2, 0.005 * len(found), 2 * len(by_up[second])):
-                best, most = Fall(first, float(np.median(by_up[first]))), count
+                fall = Fall(first, float(np.median(by_up[first])))
+                if _is_always_there(fall, tracks):
+                    best, most = fall, count
         if best:
             return best
     return None
+
+
+def _is_always_there(fall: Fall, tracks: list[Track]) -> bool:
+    """Gravity acts whenever the ball moves along its axis, and a foot only for a moment."""
+    axis, sign = AXES.index(fall.up[-1]), -1 if fall.up[0] == "-" else 1
+    for span in _SPANS:
+        motions = [motion(track, span) for track in tracks]
+        speed, change = (np.concatenate([m[part][:, axis] for m in motions]) for part in (0, 1))
+        moving = np.abs(speed) > 0.3 * np.quantile(np.abs(speed), 0.98) if len(speed) else []
+        if np.any(moving) and np.median(-sign * change[moving]) > 0.4 * fall.acceleration:
+            return True
+    return False
 
 
 def _rows_in(t: np.ndarray, span: float) -> int:

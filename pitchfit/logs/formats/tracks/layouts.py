@@ -1,9 +1,10 @@
 """Bringing the ways in which people lay a table out to one: a column a quantity, bare numbers."""
 
-from itertools import zip_longest
+from dataclasses import replace
+from itertools import pairwise, zip_longest
 
 from pitchfit.logs.formats.tracks.cells import Row
-from pitchfit.logs.formats.tracks.names import PLACES, meaning_of
+from pitchfit.logs.formats.tracks.names import AXES, PLACES, meaning_of
 from pitchfit.logs.formats.tracks.numbers import is_number, split_unit
 from pitchfit.logs.sources.source import Source
 
@@ -20,6 +21,22 @@ def upright(source: Source, rows: list[Row]) -> list[Row]:
     source.assumptions.append("it has a row for each quantity, so its columns count as lines")
     columns = zip_longest(*(row.cells for row in wide), fillvalue="")
     return [Row(number, list(cells)) for number, cells in enumerate(columns, 1) if any(cells)]
+
+
+def with_spanning_names(source: Source, header: Row, body: list[Row]) -> Row:
+    """A name over two or three merged columns, as in `Player,,Ball,`, stands for its axes."""
+    width = max((len(row.cells) for row in body), default=0)
+    if any(meaning_of(cell).role in PLACES for cell in header.cells[:500]) or width > 500:
+        return header
+    cells = [header.cell(column) for column in range(width)]
+    starts = [column for column, cell in enumerate(cells) if cell]
+    for start, stop in pairwise([*starts, width]):
+        if 2 <= stop - start <= len(AXES) and not meaning_of(cells[start]).role:
+            cells[start:stop] = [f"{cells[start]} {axis}" for axis in AXES[: stop - start]]
+    if all(cell == header.cell(column) for column, cell in enumerate(cells)):
+        return header
+    source.assumptions.append("a name over several columns is taken to head x, y and any z")
+    return replace(header, cells=cells)
 
 
 def without_units(source: Source, rows: list[Row], columns: set[int]) -> dict[int, str]:

@@ -18,6 +18,7 @@ _NAMES = {
     "log": "log file",
     "marker": "marker object name label body bodypart robot",
     "fresh": "fresh",
+    "confidence": "likelihood confidence conf probability prob visibility",
     "play_mode": "playmode",
     **{name: f"{name} quat{name[1]} orientation{name[1]} ball{name}" for name in QUATERNION},
 }
@@ -76,6 +77,8 @@ def meaning_of(name: str) -> Meaning:
     joined = "".join(words)
     if joined in ROLES:
         return Meaning(ROLES[joined], "", unit, RANKS[joined])
+    if len(words) > 1 and ROLES.get(words[-1]) == "confidence":
+        return Meaning("confidence")
     if joined in UNITS and UNITS[joined] in ("s", "ms") and unit not in _LENGTHS:
         return Meaning("t", "", UNITS[joined], len(RANKS))
     if glued := re.fullmatch(r"(ball|pos|p|c)([xyz])|([xyz])(pos|ball)|t([xyz])", joined):

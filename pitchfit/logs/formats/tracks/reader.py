@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 
-from pitchfit.logs.formats.tracks import artefacts, geometry
+from pitchfit.logs.formats.tracks import artefacts, geometry, numbers
 from pitchfit.logs.formats.tracks.columns import Columns, choose_columns, pick_marker
 from pitchfit.logs.formats.tracks.fall import find_fall
 from pitchfit.logs.formats.tracks.names import AXES, QUATERNION
@@ -17,6 +17,7 @@ from pitchfit.logs.sources.source import Source, Tally
 
 LARGEST = 1e12
 _SHUFFLED = 0.25
+_RAISED, _LOWERED = {"1", "1.0", "true", "yes"}, {"0", "0.0", "false", "no", ""}
 
 
 @dataclass(frozen=True)
@@ -109,10 +110,35 @@ def groups(names: list[str]) -> dict[str, np.ndarray]:
     return {name: np.array(found) for name, found in rows.items()}
 
 
+def _names_tracks(cells: Table, column: int) -> bool:
+    """Not if it differs in every row, and so numbers them; nor if it flags a few moments."""
+    names, title = labels(cells, column), cells.name(column)
+    if (count := len(set(names))) in (1, len(names)):
+        return False
+    stretches = [len(list(run)) for name, run in groupby(names) if name.lower() in _RAISED]
+    if {name.lower() for name in names} <= _RAISED | _LOWERED and stretches:
+        is_interleaved = 3 * sum(stretches) > len(names)
+        if not is_interleaved and (len(stretches) > 1 or stretches[0] < max(len(names) / 10, 3)):
+            cells.source.assumptions.append(f"{title} flags moments, and does not name tracks")
+            return False
+    if title.lower() not in ("episode", "log"):
+        cells.source.assumptions.append(f"{title} names its {count} tracks")
+    return True
+
+
+def _unsure(cells: Table, columns: Columns, axes: dict[str, int]) -> np.ndarray:
+    """The rows to which a tracker gave a low likelihood, in the column after these axes."""
+    own = [c for c, meaning in enumerate(columns.meanings) if meaning.role == "confidence"]
+    after = [c for c in own if c == max(axes.values()) + 1] if len(own) > 1 else own
+    values = numbers.parse_column(cells.texts(after[0]), cells.marks)[0] if after else None
+    if values is None or not 0 < np.nanmax(values, initial=0) <= 100:
+        return np.zeros(len(cells.body), bool)
+    return np.asarray(values < (0.5 if np.nanmax(values) <= 1 else 50) * min(np.nanmax(values), 1))
+
+
 def _episodes(cells: Table, columns: Columns, options: ReadOptions) -> dict[str, np.ndarray]:
-    named = [labels(cells, columns.roles[r]) for r in ("log", "episode") if r in columns.roles]
-    # A column that differs in every row numbers the rows, and not tracks.
-    named = [names for names in named if len(set(names)) < len(names)]
+    candidates = [columns.roles[role] for role in ("log", "episode") if role in columns.roles]
+    named = [labels(cells, column) for column in candidates if _names_tracks(cells, column)]
     episodes = groups(list(map(" ".join, zip(*named, strict=True))) or [""] * len(cells.body))
     if (column := columns.roles.get("marker")) is None:
         if options.marker in episodes:
@@ -131,6 +157,8 @@ def _runs(cells: Table, columns: Columns, options: ReadOptions) -> Iterator[_Run
     gaps = Tally("rows left out for a missing or infinite value")
     repeats = Tally("rows left out for repeating a time")
     lost = Tally("rows left out for a placeholder, such as 0,0 or -1,-1, far off the track")
+    unsure = Tally("rows left out for a likelihood under a half")
+    frozen = Tally("rows left out for repeating the one before while the ball moves")
     restarts = Tally("new tracks begun where time goes back")
     for marker, axes in columns.tracks.items():
         place = np.zeros((len(lines), 3))
@@ -138,6 +166,7 @@ def _runs(cells: Table, columns: Columns, options: ReadOptions) -> Iterator[_Run
             place[:, AXES.index("z" if axis == "height" else axis)] = cells.numbers(column)
         times = _times(cells, columns, marker, place, episodes, options)
         usable = (abs(place) < LARGEST).all(axis=1) & (abs(times) < LARGEST)
+        is_unsure = _unsure(cells, columns, axes)
         for episode, rows in episodes.items():
             if not usable[rows].any():
                 continue
@@ -145,30 +174,42 @@ def _runs(cells: Table, columns: Columns, options: ReadOptions) -> Iterator[_Run
             inside = np.flatnonzero(usable[rows]) if len(columns.tracks) > 1 else [0, len(rows)]
             for row in rows[inside[0] : inside[-1]][~usable[rows[inside[0] : inside[-1]]]]:
                 gaps.add(lines[row])
-            if (even := artefacts.even_times(times[rows])) is not None:
+            if (even := artefacts.even_times(times[rows], place[rows])) is not None:
                 times[rows] = even
                 source.assumptions.append(
                     "its times are rounded, and are taken to be evenly spaced"
                 )
             rows = rows[usable[rows]]
-            not_found = artefacts.placeholders(place[rows])
-            for row in rows[not_found]:
-                lost.add(lines[row])
-            rows = rows[~not_found]
+            rows = _without(rows, is_unsure[rows], unsure, lines)
+            if not len(rows):
+                continue
+            rows = _without(rows, artefacts.placeholders(place[rows]), lost, lines)
             if np.count_nonzero(np.diff(times[rows]) < 0) > _SHUFFLED * len(rows) + 1:
                 source.assumptions.append("its rows are out of order, and are sorted by time")
                 rows = rows[np.argsort(times[rows], kind="stable")]
             repeated = abs(np.diff(times[rows], prepend=-np.inf)) < 1e-9
-            for row in rows[repeated]:
-                repeats.add(lines[row])
-            rows = rows[~repeated]
+            rows = _without(rows, repeated, repeats, lines)
             starts = np.flatnonzero(np.diff(times[rows]) < 0) + 1
             for start in starts:
                 restarts.add(lines[rows[start]])
             for run in np.split(rows, starts):
+                if "fresh" not in columns.roles and (stale := artefacts.stale(place[run])).any():
+                    if (even := artefacts.closed_up(times[run], place[run], stale)) is not None:
+                        times[run[~stale]] = even
+                        source.assumptions.append(
+                            "frames were repeated to fill a higher frame rate, so the others are "
+                            "taken to be evenly spaced"
+                        )
+                    run = _without(run, stale, frozen, lines)
                 yield _Run(f"{marker} {episode}".strip(), run, times[run], place[run])
-    for tally in (gaps, lost, repeats, restarts):
+    for tally in (gaps, unsure, lost, repeats, frozen, restarts):
         tally.report(source.warnings)
+
+
+def _without(rows: np.ndarray, bad: np.ndarray, tally: Tally, lines: np.ndarray) -> np.ndarray:
+    for row in rows[bad]:
+        tally.add(lines[row])
+    return np.asarray(rows[~bad])
 
 
 def _times(

@@ -72,6 +72,8 @@ def read_table(source: Source, sheet: str | None) -> Table:
     above = rows[: max(start - (header is not None), 0)]
     if header and above:
         header = _with_times(header, above[-1])
+    if header:
+        header = layouts.with_spanning_names(source, header, rows[start : start + _PREAMBLE_ROWS])
     named = [meaning_of(cell) for cell in header.cells] if header else []
     measured = {c for c, meaning in enumerate(named) if meaning.role in (*PLACES, "t")}
     in_cells = layouts.without_units(source, rows[start:], measured)
@@ -121,7 +123,12 @@ def _find_header(rows: list[Row]) -> tuple[int, Row | None]:
     start = next((i for i, row in enumerate(top) if _numeric_cells(row) >= usual), len(rows))
     for index in range(start - 1, max(start - 3, -1), -1):
         row = rows[index]
-        if len(row.cells) >= usual and not _numeric_cells(row) and not _is_units(row):
+        if (
+            min(row.width, len(row.cells) + 2) >= usual
+            and len(row.cells) > usual / 2
+            and not _numeric_cells(row)
+            and not _is_units(row)
+        ):
             return index + 1, row
     return start, None
 
@@ -132,7 +139,7 @@ def _with_times(header: Row, above: Row) -> Row:
         above.cell(c) if not cell and meaning_of(above.cell(c)).role in ("t", "frame") else cell
         for c, cell in enumerate(header.cells)
     ]
-    return Row(header.line, cells)
+    return replace(header, cells=cells)
 
 
 def _is_units(row: Row) -> bool:
@@ -163,16 +170,23 @@ def _body(source: Source, rows: list[Row], header: Row | None) -> list[Row]:
 
 
 def _check_overflow(source: Source, header: Row, body: list[Row]) -> None:
-    """More numbers than names means that the columns may have slipped."""
-    for row in body:
-        if any(map(numbers.is_number, row.cells[len(header.cells) :])):
-            if not any(meaning_of(cell).role for cell in header.cells):
-                raise source.error(FOREIGN)
+    """Numbers beyond the header's end are stray cells, unless the columns may have slipped."""
+    # A spreadsheet pads every row to the longest, and so does a header that ends in separators.
+    end = int(min(header.width, 1e9))
+    over = [row for row in body if any(map(numbers.is_number, row.cells[end:]))]
+    for row in over:
+        if not any(meaning_of(cell).role for cell in header.cells):
+            raise source.error(FOREIGN)
+        # Decimal commas split numbers, and R writes a row's name under no heading.
+        is_split = not any(mark in cell for cell in row.cells for mark in ".,")
+        if is_split or (len(over) == len(body) and row.cells[0].isdigit()):
             raise source.error(
                 f"it has {len(row.cells)} cells under {len(header.cells)} names; name every "
                 "column, and with decimal commas separate by semicolons",
                 row.line,
             )
+    if any(len(row.cells) > len(header.cells) for row in over):
+        source.assumptions.append("cells under no name are not used")
 
 
 def _with_markers(meanings: list[Meaning], above: list[Row]) -> list[Meaning]:
@@ -197,7 +211,10 @@ def _with_markers(meanings: list[Meaning], above: list[Row]) -> list[Meaning]:
                 groups.append([])
             groups[-1].append(column)
     labels = [f"#{number}" for number in range(1, len(groups) + 1)]
-    for row in above:
+    # A title has numbers in it, and Motive gives each body an ID as well as a name.
+    for row in sorted(
+        above, key=lambda row: ("Name" not in row.cells[:2], _numeric_cells(row) > 0)
+    ):
         named = [row.cell(group[0]) or row.cell(max(group[0] - 1, 0)) for group in groups]
         if all(named) and len(set(named)) == len(groups):
             labels = named
