@@ -38,12 +38,18 @@ def mostly_falls(config: WalkConfig) -> bool:
     return not holds(config, _PROBE, 3, 1, in_process)
 
 
-def with_held_speed(config: WalkConfig, run: Workers, say: Callable[[str], None]) -> WalkConfig:
-    """`config`, with the highest top speed, up to its own, at which no sprint falls."""
+def with_held_speed(
+    config: WalkConfig,
+    run: Workers,
+    say: Callable[[str], None],
+    sprint: Task = SPRINT,
+    allowed: int = 0,
+) -> WalkConfig:
+    """`config`, with the highest top speed, up to its own, at which at most `allowed` fall."""
     step = 0.02
     while config.limits.forward >= SLOWEST:
         say(f"sprinting at {config.limits.forward:.2f} m/s")
-        if holds(config, SPRINT, SPRINTS, 0, run):
+        if holds(config, sprint, SPRINTS, allowed, run):
             return config
         config = limited(config, forward=round((1 - step) * config.limits.forward, 3))
         step = min(1.3 * step, 0.15)

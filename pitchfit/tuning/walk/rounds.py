@@ -49,7 +49,7 @@ class Round(Record):
     start: dict[str, float] = {}
     """Set these parameters first, at the speeds that are tuned."""
     shift: Literal["all", "fast", "both"] | None = optional(None)
-    """Tune one amount for each parameter, added at all speeds or growing with the speed; or both."""
+    """Tune an amount for each parameter: the same at all speeds, growing with speed, or both."""
     unequal_legs: bool = optional(False)
     """Tune the differences between the left and the right step too."""
 

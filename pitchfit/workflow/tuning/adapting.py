@@ -30,8 +30,10 @@ from pitchfit.workflow.tuning.driver import Tuning, stage_workers, tracked_tunin
 WALK_SHARE = 0.68
 """Of the time, where there are skills too."""
 _MISSED = 0.03
-_LASTING = 0.92
-"""The share of the best speed on a ramp that a gait can be made to hold."""
+_DASH = Task(kind="sprint", seconds=8, stop_seconds=3.5, push=0.05, missed=_MISSED)
+_BORNE_FALLS = {"sturdy": 6, "steady": 2}
+"""A round practises at the speed at which so many of 16 dashes fall. Where nearly all do, the
+search learns to lag behind its command instead."""
 _CALIBRATION = CalibrationSettings(forward=(0.15, 0.3, 0.5, 0.7, 0.85, 0.93, 1.0))
 _PROBES = range(2**40, 2**40 + 12)
 
@@ -57,17 +59,25 @@ class Adaptation:
     checkpoints: Path
 
     def walk(self, start: WalkFile, twin: Twin, share: float = 1.0) -> WalkFile:
-        """Slow walking, then speed, then sturdiness at that speed; and last the limits that it holds.
+        """Slow walking, then speed, then sturdiness at that speed, and last its limits.
 
         It takes that `share` of the time that is left.
         """
         if (done := self.checkpoints / "adapted-walk.json").exists():
             return WalkFile.load(done)
         config = on_twin(start.walk, twin).model_copy(update={"velocity_map": VelocityMap()})
-        rounds, left = list(start.rounds), 1.0
+        rounds, left, fastest = list(start.rounds), 1.0, config.limits.forward
         # Left free, a search buys a quicker answer to commands with falls.
         held = dict.fromkeys(("acceleration", "braking"), (1.0, 1.0))
         for name, (part, each) in _walk_rounds(config).items():
+            if name in _BORNE_FALLS:
+                config = envelope.with_held_speed(
+                    envelope.limited(config, forward=fastest),
+                    self.run,
+                    self.tuning.say,
+                    _DASH,
+                    _BORNE_FALLS[name],
+                )
             config, tuned = tune_round(
                 config,
                 each,
@@ -77,10 +87,7 @@ class Adaptation:
                 self.tuning.round(name, UNTIL_THE_TIME_IS_UP),
                 is_out_of_time=self.budget.part(part * share / left),
             )
-            if reached := tuned.score.get("ramp_speed"):
-                config = envelope.limited(
-                    config, forward=min(_LASTING * reached, config.limits.forward)
-                )
+            fastest = min(fastest, tuned.score.get("ramp_speed", fastest))
             left -= part * share
             self.tuning.confirmed(tuned)
             rounds.append(summarise(ADAPTING + name, tuned))
@@ -167,7 +174,7 @@ def _walk_rounds(config: WalkConfig) -> dict[str, tuple[float, Round]]:
     commands = Task(kind="commands", seconds=14, stand_share=0.15, **rough)
     slow = commands.model_copy(update={"speed": 1.2 * config.limits.agile_speed, "seconds": 10})
     ramp = Task(kind="ramp", seconds=8, push=0.08, missed=_MISSED)
-    sprint = Task(kind="sprint", seconds=8, stop_seconds=3.5, **rough | {"last_push": 0.2})
+    sprint = _DASH.model_copy(update={"last_push": 0.14})
 
     def shifting(part: str, sigma: float, **tasks: Task) -> Round:
         search = Search(
@@ -179,7 +186,8 @@ def _walk_rounds(config: WalkConfig) -> dict[str, tuple[float, Round]]:
         )
 
     return {
-        "steps": (0.12, shifting("all", 0.025, commands=slow)),
-        "speed": (0.25, shifting("fast", 0.05, ramp=ramp)),
-        "sturdy": (0.53, shifting("both", 0.02, sprint=sprint, commands=commands)),
+        "steps": (0.10, shifting("all", 0.025, commands=slow)),
+        "speed": (0.22, shifting("fast", 0.05, ramp=ramp)),
+        "sturdy": (0.30, shifting("both", 0.02, sprint=sprint)),
+        "steady": (0.26, shifting("both", 0.015, sprint=sprint, commands=commands)),
     }
