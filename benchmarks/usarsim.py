@@ -17,12 +17,12 @@ from pitchfit.usarsim.ini import UNITS_PER_METRE, BallSection
 from pitchfit.usarsim.stand_in import HOST, StandInServer
 from pitchfit.usarsim.stand_in_ball import StandInSettings
 from pitchfit.usarsim.timers import TimerSettings
-from pitchfit.usarsim.trial import Trial, try_calibration
+from pitchfit.usarsim.trial import RemoteKickTrial, try_calibration
 
 SETTINGS, KICKS, FRESH_KICKS = 30, 18, 5
 
 
-def trial_of(seed: int, folder: Path) -> tuple[Trial, list[bool]]:
+def trial_of(seed: int, folder: Path) -> tuple[RemoteKickTrial, list[bool]]:
     """The trial, and whether each interval holds its true value."""
     random = np.random.default_rng(seed)
     drag = np.exp(random.uniform(np.log(0.2), np.log(3)))

@@ -35,12 +35,20 @@ def stage_modules() -> dict[str, str]:
     return {path.name: ".".join(path.parts) for path in paths if path.name != "code"}
 
 
-def stamps() -> dict[str, dict[str, str]]:
+def import_graph() -> grimp.ImportGraph:
     graph = grimp.build_graph("pitchfit", include_external_packages=True, cache_dir=None)
-    return {name: _stamp(_closure(graph, module)) for name, module in stage_modules().items()}
+    # The public names are lazy, so asking the root for its version runs none of them.
+    for module in graph.find_modules_directly_imported_by("pitchfit") - {"pitchfit.moved"}:
+        graph.remove_import(importer="pitchfit", imported=module)
+    return graph
 
 
-def _closure(graph: grimp.ImportGraph, root: str) -> set[str]:
+def stamps() -> dict[str, dict[str, str]]:
+    graph = import_graph()
+    return {name: _stamp(modules_run_by(graph, module)) for name, module in stage_modules().items()}
+
+
+def modules_run_by(graph: grimp.ImportGraph, root: str) -> set[str]:
     modules, waiting = set(), [root]
     while waiting:
         if (module := waiting.pop()) not in modules:

@@ -5,4 +5,10 @@ class PitchfitError(Exception):
     """Bad input. The message names the file, the line or key, and the mend.
 
     The command prints it without a traceback.
+
+    Example:
+        >>> try:
+        ...     AgentConfig.load("agent.json")
+        ... except PitchfitError as error:
+        ...     print(error)
     """

@@ -8,7 +8,7 @@ from pitchfit.logs.store import load_tables
 from pitchfit.report.usarsim import usarsim_section
 from pitchfit.usarsim.calibration import calibrate
 from pitchfit.usarsim.settings import UsarsimSettings
-from pitchfit.usarsim.trial import Trial, try_calibration
+from pitchfit.usarsim.trial import RemoteKickTrial, try_calibration
 from pitchfit.workflow.findings import publish
 from pitchfit.workflow.stage import Profile, overridden, run, section
 
@@ -39,7 +39,7 @@ def stage(profile: Profile) -> None:
     publish(profile, "usarsim", metrics, sections, judged)
 
 
-def _trial_metrics(trial: Trial) -> dict[str, float | None]:
+def _trial_metrics(trial: RemoteKickTrial) -> dict[str, float | None]:
     return {
         "usarsim_drag_error": trial.drag_error,
         "usarsim_kick_speed_error": trial.kick_speed_error,

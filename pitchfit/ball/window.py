@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pitchfit.ball.config import BallConfig
 from pitchfit.ball.estimation import Windows, estimate, misfit
@@ -50,9 +51,8 @@ def best_windows(config: BallConfig, tracks: Sequence[Frames]) -> list[Start]:
         groups[min(usable, _SIZES[-1]), noise, orientations is not None].append(number)
     starts: dict[int, Start] = {}
     for (usable, noise, turns), members in groups.items():
-        columns = [
-            np.array([tracks[n][part][-usable:] for n in members]) for part in range(2 + turns)
-        ]  # type: ignore[index]
+        parts = zip(*(tracks[number][: 2 + turns] for number in members), strict=True)
+        columns = [np.array([column[-usable:] for column in part]) for part in parts]
         found = _surest(config.model_copy(update={"noise": noise}), Windows(*columns))
         starts.update(zip(members, map(Start, *found), strict=True))
     return [starts[number] for number in range(len(tracks))]
@@ -99,7 +99,7 @@ def _surest(config: BallConfig, tracks: Windows) -> tuple[Array, list[float], li
     return states, ages.tolist(), errors.tolist()
 
 
-def _shows_rotation(config: BallConfig, windows: Windows) -> Array:
+def _shows_rotation(config: BallConfig, windows: Windows) -> NDArray[np.bool_]:
     """Not where it is missing, or is a placeholder: a ball turns on the ground."""
     if windows.orientations is None:
         return np.zeros(len(windows), bool)

@@ -55,7 +55,7 @@ def main(arguments: list[str] | None = None) -> None:
     except OSError as error:
         if not error.filename and sys.stdout is sys.__stdout__:
             # It may be standard output that is full, and Python would try it again as it ends.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         _fail(f"{error.filename or 'input or output failed'}: {error.strerror or error}")
 
 

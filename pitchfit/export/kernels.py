@@ -45,7 +45,8 @@ def _collect(kernel: Any, found: Kernels) -> None:
     # A file has only one model, so `advance` need not be passed along.
     for node in ast.walk(tree):
         if isinstance(node, ast.Call | ast.arguments):
-            node.args[:] = [each for each in node.args if not _is_advance(each)]  # type: ignore[assignment]
+            arguments: list[Any] = node.args
+            arguments[:] = [each for each in arguments if not _is_advance(each)]
     found.functions[tree.name] = tree
 
 

@@ -273,5 +273,6 @@ class _Translation:
                 )
             case ast.Call(func=func, args=arguments, keywords=[]):
                 name = ast.unparse(func).replace("math.", language.maths)
-                return f"{language.built_in.get(name, name)}({', '.join(map(self._expression, arguments))})"
+                given = ", ".join(map(self._expression, arguments))
+                return f"{language.built_in.get(name, name)}({given})"
         raise NotImplementedError(f"a kernel cannot hold {ast.unparse(node)!r}")

@@ -8,7 +8,7 @@ from pitchfit.hexapod.simulation import simulate
 from pitchfit.hexapod.tuning import DRIFT_SECONDS, Floors
 
 
-class Trial(Record):
+class FloorRun(Record):
     floor: Floor
     speed: float
     drift: float
@@ -18,13 +18,13 @@ class Trial(Record):
     """Of the untuned gait."""
 
 
-def validate(tuned: Setup, untuned: Setup, floors: Floors, count: int) -> list[Trial]:
+def validate(tuned: Setup, untuned: Setup, floors: Floors, count: int) -> list[FloorRun]:
     """20 s on each of `count` floors. The tuner's seeds are never this small."""
     trials = []
     for floor in map(floors.draw, range(count)):
         new, old = (simulate(each.changed(dict(floor)), DRIFT_SECONDS) for each in (tuned, untuned))
         trials.append(
-            Trial(
+            FloorRun(
                 floor=floor,
                 speed=new.speed,
                 drift=new.drift,
@@ -36,7 +36,7 @@ def validate(tuned: Setup, untuned: Setup, floors: Floors, count: int) -> list[T
     return trials
 
 
-def trial_metrics(trials: list[Trial]) -> dict[str, float | None]:
+def trial_metrics(trials: list[FloorRun]) -> dict[str, float | None]:
     """Speeds are means; the rest are of the worst floor."""
     ratios = [trial.speed / trial.default_speed for trial in trials if trial.default_speed > 0]
     return {

@@ -26,9 +26,17 @@ def read_logs(
     scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> Batch:
-    """Read files, archives and folders in parallel, on the Dask `scheduler` if one is given.
+    """Read many logs in parallel, as `read_log` reads one. A bad file does not stop the others.
 
-    A bad file is reported and the others go on.
+    Args:
+        paths: Files, archives and folders.
+        options: The unit, up axis and the like, for tables of tracks that do not show them.
+        scheduler: The address of a Dask scheduler, to read there.
+        progress: Is told of each file that is done.
+
+    Example:
+        >>> batch = read_logs(["matches/"])
+        >>> batch.logs, batch.failures
     """
     inputs, failures = find_inputs([paths] if isinstance(paths, Path | str) else paths)
     job = partial(_read, options=options or ReadOptions())

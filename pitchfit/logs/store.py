@@ -27,7 +27,14 @@ def save_tables(logs: Iterable[Log], folder: Path | str, csv: bool = False) -> N
 
 
 def load_tables(folder: Path | str) -> list[Log]:
-    """The logs that `save_tables` or `pitchfit ingest` wrote as Parquet."""
+    """The logs that `pitchfit ingest` wrote as Parquet, in metres, seconds and radians.
+
+    Args:
+        folder: That command's `--out`.
+
+    Example:
+        >>> [log.name for log in load_tables("tables")]
+    """
     folder = Path(folder)
     mend = "run `pitchfit ingest` again"
     if not (folder / MANIFEST).is_file():

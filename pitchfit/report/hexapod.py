@@ -10,7 +10,7 @@ from pitchfit.hexapod.setup import Setup
 from pitchfit.hexapod.simulation import Run, simulate
 from pitchfit.hexapod.sweep import Sweep, SweepPoint
 from pitchfit.hexapod.unreal import unreal_rows
-from pitchfit.hexapod.validation import Trial, trial_metrics
+from pitchfit.hexapod.validation import FloorRun, trial_metrics
 from pitchfit.report.hexapod_animation import SECONDS, TRIPOD_COLOURS, animation
 from pitchfit.report.parts import (
     ACTUAL,
@@ -29,7 +29,7 @@ MODEL_ONLY = Notice("These figures are of pitchfit's MuJoCo model, not of Unreal
 CYCLES = 3
 
 
-def trials_section(trials: Sequence[Trial]) -> Section:
+def trials_section(trials: Sequence[FloorRun]) -> Section:
     figures = trial_metrics(list(trials))
     summary = (
         f"The tuned gait walks at {figures['hexapod_speed']:.2f} m/s, and the defaults at "

@@ -20,11 +20,11 @@ from pitchfit.report.parts import (
 )
 from pitchfit.usarsim.calibration import LAST_METRES, TUNED_KEYS, Calibration
 from pitchfit.usarsim.kicks import Kick, find_kicks
-from pitchfit.usarsim.trial import Trial
+from pitchfit.usarsim.trial import RemoteKickTrial
 
 
 def usarsim_section(
-    calibration: Calibration, logs: Sequence[Log], trial: Trial | None = None
+    calibration: Calibration, logs: Sequence[Log], trial: RemoteKickTrial | None = None
 ) -> Section:
     title = "USARSim stand-in" if calibration.stand_in else "USARSim"
     return Section(f"{title}: kicks and reposition", list(_blocks(calibration, logs, trial)))
@@ -36,7 +36,9 @@ def describe(estimate: Estimate) -> str:
     return f"{estimate.value:.3f} ({estimate.low:.3f} to {estimate.high:.3f})"
 
 
-def _blocks(calibration: Calibration, logs: Sequence[Log], trial: Trial | None) -> Iterator[Block]:
+def _blocks(
+    calibration: Calibration, logs: Sequence[Log], trial: RemoteKickTrial | None
+) -> Iterator[Block]:
     if calibration.stand_in:
         yield Notice(
             "These captures come from pitchfit's stand-in server. They show that the calibration "
@@ -83,7 +85,7 @@ def _slowing(calibration: Calibration, kicks: list[Kick]) -> Picture:
     )
 
 
-def _timers(calibration: Calibration, trial: Trial | None) -> Table:
+def _timers(calibration: Calibration, trial: RemoteKickTrial | None) -> Table:
     sections = calibration.before, calibration.section
     rows = [[key, *(spell(getattr(section, key)) for section in sections)] for key in TUNED_KEYS]
     speeds = (section.rule(calibration.units_per_metre).still_speed for section in sections)

@@ -26,7 +26,7 @@ class Verdict(Record):
     """Seconds from coming within the rest distance to being repositioned."""
 
 
-class Trial(Document):
+class RemoteKickTrial(Document):
     kind: Literal["usarsim-trial"] = "usarsim-trial"
     truth: StandInSettings
     drag_error: float
@@ -39,7 +39,7 @@ class Trial(Document):
 
 def try_calibration(
     calibration: Calibration, truth: StandInSettings, kicks: int, seed: int
-) -> Trial:
+) -> RemoteKickTrial:
     rolls = fresh_rolls(truth, kicks, seed)
     before, calibrated = (
         judge(section.rule(truth.units_per_metre), rolls, calibration.rest_distance)
@@ -47,7 +47,7 @@ def try_calibration(
     )
     speeds = [calibration.kick_speeds[setting].value for setting in "123"]
     errors = [abs(v / true - 1) for v, true in zip(speeds, truth.kick_speeds, strict=True) if v]
-    return Trial(
+    return RemoteKickTrial(
         provenance=Provenance(
             inputs=calibration.provenance.inputs, parameters={"kicks": kicks, "seed": seed}
         ),

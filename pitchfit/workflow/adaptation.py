@@ -84,9 +84,10 @@ def adapt(
         if not found.twin.agrees_with(start.walk.twin) or found.changed:
             work = Adaptation(tuning, run, budget, checkpoints)
             walk = work.walk(WalkFile(walk=start.walk), found.twin, WALK_SHARE if start.play else 1)
-            update = {"walk": walk.walk, "play": _play(work, start, walk.walk, result.warnings)}
+            skilled = _play(work, start, walk.walk, result.warnings)
             made = {"adapted_from": start.provenance.model_dump(), "minutes": minutes}
-            update["provenance"] = Provenance(inputs=inputs, parameters=made)
+            provenance = Provenance(inputs=inputs, parameters=made)
+            update = {"walk": walk.walk, "play": skilled, "provenance": provenance}
             result.config = start.model_copy(update=update)
             failed = _validate(result, walk, where, say)
         elif not found.explained:

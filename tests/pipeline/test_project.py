@@ -3,14 +3,18 @@
 import json
 import subprocess
 import sys
+import time
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.request import urlopen
 
 import pytest
 from ruamel.yaml import YAML
 
 from pitchfit.agent.config import AgentConfig
+from pitchfit.servers.process import LOOPBACK, free_ports, guarded
 from pitchfit.workflow.running import _environment
-from pitchfit.workflow.starting import start_project
+from pitchfit.workflow.store import connect
 from tests.made_balls import write_log
 
 CONFIG = Path("models/mine/agent.json")
@@ -23,9 +27,7 @@ def dvc(*arguments):
 
 
 def runs():
-    from mlflow import MlflowClient
-
-    client = MlflowClient(f"sqlite:///{Path.cwd()}/.mlflow/mlflow.db")
+    client = connect()
     return client, client.search_runs([client.get_experiment_by_name("mine").experiment_id])
 
 
@@ -35,11 +37,38 @@ def edit(change):
     YAML().dump(params, Path("params.yaml"))
 
 
-def only_mine(params):
-    gates = {"ball_error_rest": {"max": 0.05}}
-    own = {"ingest": {}, "ball": {"models": ["paper"]}, "held_out": [], "gates": gates}
-    params.update(profiles={"mine": own}, profiles_without_logs={})
-    params["parts"] = {part: [] for part in params["parts"]}
+def only_the_paper(params):
+    params["profiles"]["mine"]["ball"] = {"models": ["paper"]}
+    params["profiles"]["mine"]["gates"]["ball_error_rest"] = {"max": 0.05}
+
+
+def start(cli, folder, monkeypatch):
+    assert cli("init", "--empty", folder).code == 0
+    monkeypatch.chdir(folder)
+    added = cli("add", "mine", write_log(folder.parent / "kicks.csv", count=20))
+    assert added.code == 0, added.err
+    edit(only_the_paper)
+    commit()
+
+
+def commit():
+    subprocess.run([*GIT, "add", "."], check=True)
+    subprocess.run([*GIT, "commit", "-qm", "Step"], check=True)
+
+
+@contextmanager
+def mlflow_server(folder, port):
+    command = [sys.executable, "-m", "mlflow", "server", "--host", LOOPBACK, "--port", str(port)]
+    command += ["--workers", "1", "--backend-store-uri", f"sqlite:///{folder}/server.db"]
+    with guarded(
+        command, cwd=folder, variables={"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"}
+    ) as server:
+        while server.exit_code is None:
+            with suppress(OSError), urlopen(f"http://{LOOPBACK}:{port}/health", timeout=5):
+                break
+            time.sleep(0.2)
+        assert server.exit_code is None, server.output()
+        yield
 
 
 def started(outcome):
@@ -47,14 +76,10 @@ def started(outcome):
     return {line for line in lines if line.isidentifier()}
 
 
-def test_from_init_to_experiments(cli, tmp_path, monkeypatch):
-    folder = tmp_path / "my team"
-    start_project(folder)
-    monkeypatch.chdir(folder)
-    edit(only_mine)
-    write_log(Path("data/raw/mine/kicks.csv"), count=20)
-    subprocess.run([*GIT, "add", "."], check=True)
-    subprocess.run([*GIT, "commit", "-qm", "Start"], check=True)
+def test_from_an_empty_project_to_a_promoted_version(cli, tmp_path, monkeypatch):
+    start(cli, tmp_path / "my team? 50%20", monkeypatch)
+    in_git = subprocess.check_output(["git", "ls-files", "data/raw"], text=True).split()
+    assert "data/raw/mine/kicks.csv.dvc" in in_git and "data/raw/mine/kicks.csv" not in in_git
 
     first = cli("run")
     assert first.code == 0, first.err
@@ -73,8 +98,7 @@ def test_from_init_to_experiments(cli, tmp_path, monkeypatch):
     assert {"agent.json", "plots", "report.html"} < {
         a.path for a in client.list_artifacts(run.info.run_id)
     }
-    subprocess.run([*GIT, "add", "."], check=True)
-    subprocess.run([*GIT, "commit", "-qm", "Run"], check=True)
+    commit()
 
     good = CONFIG.read_bytes()
     edit(lambda params: params["profiles"]["mine"]["gates"].update(ball_error_rest={"max": 1e-9}))
@@ -101,3 +125,34 @@ def test_from_init_to_experiments(cli, tmp_path, monkeypatch):
     assert change["reports/mine/ball.metrics.json"]["ball_held_out_episodes"]["diff"] == 4
     dvc("plots", "show")
     assert "ODENS 2013" in Path("dvc_plots/index.html").read_text()
+
+    assert "version 1" in cli("promote", "mine").out
+    (halved,) = (
+        v
+        for v in client.search_model_versions("name = 'mine'")
+        if v.tags.get("dvc.experiment") == names[10]
+    )
+    assert float(halved.tags["ball_held_out_episodes"]) == 10
+    assert cli("promote", "mine", "--version", halved.version).code == 0
+    monkeypatch.chdir(Path.cwd().rename(tmp_path / "moved"))
+    assert AgentConfig.load("models:/mine@champion").validation["ball_held_out_episodes"] == 10
+    assert cli("export", "models:/mine/1", "--out", "code").code == 0
+
+
+def test_no_run_is_lost_while_the_mlflow_server_is_down(cli, tmp_path, monkeypatch):
+    start(cli, tmp_path / "team", monkeypatch)
+    (port,) = free_ports(1)
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", f"http://{LOOPBACK}:{port}")
+    with mlflow_server(tmp_path, port):
+        assert cli("run").code == 0
+    commit()
+
+    edit(lambda params: params["hold_out"].update(share=0.5))
+    offline = cli("run")
+    assert offline.code == 0 and "does not answer" in offline.err
+    assert AgentConfig.load(CONFIG).validation["ball_held_out_episodes"] == 10
+
+    with mlflow_server(tmp_path, port):
+        assert "version 2" in cli("promote", "mine").out
+        assert [each.info.status for each in runs()[1]] == ["FINISHED"] * 2
+        assert AgentConfig.load("models:/mine@champion") == AgentConfig.load(CONFIG)

@@ -1,4 +1,4 @@
-"""How far a fit may be trusted: the speeds that it saw, and what it was never scored on."""
+"""How far a fit may be trusted: the speeds that it saw, what it lacks, and what to record."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -13,7 +13,7 @@ from pitchfit.ball.simulate import trace
 from pitchfit.ball.state import EARTH_GRAVITY, FOREVER, POSITION, Array
 from pitchfit.documents import Estimate
 
-FEWEST_SCORED = 5
+FEWEST_SCORED, _PLENTY = 5, 30
 _MARGIN = 1.15
 """On the speeds that were seen: a launch is a little faster than its first frames."""
 _UNSEEN_SHARE = 0.25
@@ -109,4 +109,35 @@ def implausible(gravity: Estimate, config: BallConfig, trial: Comparison) -> Ite
             f"predictions miss by {miss:.3g} m where the ball travels {way[:, -1].mean():.3g} m, "
             "so this fit is of little use. Likely causes are axes in different units, a wrong up "
             "axis or clock, a sloping floor, or touches that the log does not show"
+        )
+
+
+def advise(
+    episodes: Sequence[Episode], measured: Mapping[str, Estimate], only_rolls: bool
+) -> Iterator[str]:
+    for name, estimate in measured.items():
+        if estimate.value is None and (name == "alpha_rolling" or not only_rolls):
+            yield f"{name}: {estimate.reason}."
+    if len(episodes) < _PLENTY:
+        yield (
+            f"Record more free balls: there are {len(episodes)}, and intervals and radii settle "
+            f"from about {_PLENTY}. `pitchfit record` launches a designed set on a server."
+        )
+    if sum(episode.stretch.ends == REST for episode in episodes) < 5:
+        yield "Let more balls roll out untouched: under five are seen coming to rest."
+    if only_rolls:
+        return
+    moves = np.array([episode.positions[-1, :2] - episode.positions[0, :2] for episode in episodes])
+    sides = np.sort(np.abs(moves[np.linalg.norm(moves, axis=1) > 1.0]), axis=1)
+    if (
+        len(sides) >= 10
+        and sides.any(axis=0).all()
+        and (sides[:, 0] > 0.8 * sides[:, 1]).mean() < 0.05
+    ):
+        yield "Launch along the field's diagonals too: friction can depend on the bearing."
+    interval = float(np.median([np.median(np.diff(episode.t)) for episode in episodes]))
+    if interval > 0.1 and any(episode.flights for episode in episodes):
+        yield (
+            f"Frames are {interval:.2g} s apart, which hides most bounces; "
+            "record 25 frames a second or more."
         )

@@ -12,8 +12,7 @@ from pitchfit.ball.episodes.episode import Episode
 from pitchfit.ball.evaluate.baselines import TITLES
 from pitchfit.ball.evaluate.cases import Cases
 from pitchfit.ball.evaluate.scoring import Comparison, scoring_cases
-from pitchfit.ball.fit.advice import advise
-from pitchfit.ball.fit.evidence import implausible, speed_error_of, speeds_of, widened
+from pitchfit.ball.fit.evidence import advise, implausible, speed_error_of, speeds_of, widened
 from pitchfit.ball.fit.measure import measure
 from pitchfit.ball.fit.observations import Observations, leaves_the_ground, observe
 from pitchfit.ball.fit.pooling import Pool, pool_episodes

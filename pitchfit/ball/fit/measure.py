@@ -138,7 +138,7 @@ def _drag_ways(t: Array, positions: Array) -> tuple[Array, Array]:
     grid = np.linspace(0, t[-1], 16)
     velocity = polyval(grid, rate).T
     square = polyfit(grid, velocity * np.linalg.norm(velocity, axis=1, keepdims=True), 5)
-    return polyint(rate, 2), polyint(square, 2)
+    return polyint(rate, 2).astype(float), polyint(square, 2).astype(float)
 
 
 def _two_drags(flights: list[tuple[int, Episode, slice]]) -> Drag | None:

@@ -52,8 +52,9 @@ def adapt(
         # Before the long work, so that a wrong address is reported at once.
         Connection.open(address.host, address.monitor_port).close()
     with resumable(out, workers, scheduler) as (run, say, _):
-        where = address or "private"
-        result = adapted(start, paths, out, minutes, run, where, say, robots.print_robot)
+        result = adapted(
+            start, paths, out, minutes, run, address or "private", say, robots.print_robot
+        )
     for warning in result.warnings:
         console.warn(warning)
     if result.config is start:

@@ -21,7 +21,17 @@ FINE_INTERVAL = 0.04
 
 
 def identify_gait(logs: Sequence[Log], settings: GaitSettings | None = None) -> GaitReport:
-    """Measure every steady walk. With none, `walks` is empty and `advice` says why."""
+    """Measure every steady walk in metres and seconds, and fit each team's pendulum.
+
+    With no such walk, `walks` is empty and `advice` says why.
+
+    Args:
+        logs: From `read_log`, `read_logs` or `load_tables`.
+        settings: The `gait` section of params.yaml, if not its defaults.
+
+    Example:
+        >>> identify_gait([read_log("match.log.xz")]).gaits
+    """
     settings = settings or GaitSettings()
     walks = []
     resolved: dict[tuple[str, str], list[tuple[Walk, Trials]]] = {}

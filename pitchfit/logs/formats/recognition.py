@@ -38,7 +38,15 @@ def read_source(source: Source, options: ReadOptions) -> Reading:
 
 
 def read_log(path: Path | str, options: ReadOptions | None = None) -> Log:
-    """Read a file that holds one log, plain or packed. `read_logs` reads many."""
+    """Read a file that holds one log, into tables in metres, seconds and radians, with z up.
+
+    Args:
+        path: Plain or packed. `read_logs` reads folders, and archives of several logs.
+        options: The unit, up axis and the like, for a table of tracks that does not show them.
+
+    Example:
+        >>> read_log("match.log.xz").ball[["t", "x", "y", "z"]]
+    """
     path = Path(path)
     logs: list[Log] = []
     with closing(sources(path, printable(path.name))) as found:

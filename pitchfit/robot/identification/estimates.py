@@ -21,7 +21,7 @@ class Estimates:
     def __init__(self, fit: Fit) -> None:
         self._fit, self._shooting = fit, fit.shooting
         self._keys = fit.shooting.replay.values.keys
-        self._is_changed = fit.changed.any(axis=0)
+        self._is_changed = np.asarray(fit.changed.any(axis=0))
 
     def _freed(self, index: int | None, weights: np.ndarray) -> tuple[float, float]:
         """The step and the error of a weighted sum, with the changes and one more value free."""
@@ -60,7 +60,7 @@ class Estimates:
 
     def of_both_feet(self, quantity: str) -> Estimate:
         """Their mean, with an interval that holds each."""
-        feet = [self.of(index) for index in np.flatnonzero(self._shooting.quantities == quantity)]
+        feet = [self.of(index) for index, key in enumerate(self._keys) if key[0] == quantity]
         told = np.array([(x.value, x.low, x.high) for x in feet if x.value is not None])
         if not len(told):
             return feet[0]

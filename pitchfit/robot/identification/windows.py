@@ -65,8 +65,9 @@ class Timeline:
         if len(self.time) < before + frames + 1:
             return np.zeros(0, int)
         rows = np.arange(before, len(self.time) - frames)
-        broken = sliding_window_view(self._broken, before + frames + 1).any(axis=1)
-        missing = sliding_window_view(np.isnan(self.states).any(axis=1), frames).any(axis=1)
+        broken = np.asarray(sliding_window_view(self._broken, before + frames + 1).any(axis=1))
+        gaps = np.isnan(self.states).any(axis=1)
+        missing = np.asarray(sliding_window_view(gaps, frames).any(axis=1))
         rows = rows[~broken & ~missing[rows]]
         _, x, y, _ = self.states[rows, QUATERNION].T
         upright = rows[1 - 2 * (x**2 + y**2) > _UPRIGHT]

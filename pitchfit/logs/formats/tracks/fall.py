@@ -56,8 +56,11 @@ def _is_always_there(fall: Fall, tracks: list[Track]) -> bool:
     axis, sign = AXES.index(fall.up[-1]), -1 if fall.up[0] == "-" else 1
     for span in _SPANS:
         motions = [motion(track, span) for track in tracks]
-        speed, change = (np.concatenate([m[part][:, axis] for m in motions]) for part in (0, 1))
-        moving = np.abs(speed) > 0.3 * np.quantile(np.abs(speed), 0.98) if len(speed) else []
+        speed = np.concatenate([speeds[:, axis] for speeds, *_ in motions])
+        change = np.concatenate([each[1][:, axis] for each in motions])
+        if not len(speed):
+            continue
+        moving = np.abs(speed) > 0.3 * np.quantile(np.abs(speed), 0.98)
         if np.any(moving) and np.median(-sign * change[moving]) > 0.4 * fall.acceleration:
             return True
     return False
@@ -92,7 +95,7 @@ def _arc_gains(track: Track, span: float) -> np.ndarray:
     fitted = inverse @ places
     miss = np.sqrt(((design @ fitted - places) ** 2).sum(axis=1) / (size - 3))
     speed, gain = fitted[:, 1], fitted[:, 2]
-    doubt = np.linalg.norm(inverse[:, 2], axis=1)[:, None] * noise
-    falls = (miss < 1.5 * noise) & (abs(gain) > np.maximum(6 * doubt, 0.5))
+    uncertainty = np.linalg.norm(inverse[:, 2], axis=1)[:, None] * noise
+    falls = (miss < 1.5 * noise) & (abs(gain) > np.maximum(6 * uncertainty, 0.5))
     # A ball that rolls to rest also bends its track, but gains no speed.
     return gain * (falls & (speed * gain > gain**2 * span / 3))

@@ -1,0 +1,86 @@
+"""Known changes to the server's robot, found again from an agent's log."""
+
+import json
+
+import mujoco
+import pytest
+
+from pitchfit.robot.identification.identify import identify_robot
+from pitchfit.robot.identification.results import RobotFile
+from tests.robot_logs import MODELS, walking_log
+
+T1 = MODELS / "rcsssmj-t1/agent.json"
+KNEE, FRICTION, EXTRA_MASS = "Left_Knee_Pitch", 1.2, 2.0
+
+
+def worn(spec):
+    spec.joint(KNEE).frictionloss = FRICTION
+    spec.body("torso").mass += EXTRA_MASS
+
+
+@pytest.fixture(scope="module")
+def worn_log(tmp_path_factory):
+    path = tmp_path_factory.mktemp("worn") / "worn.agent.log"
+    return walking_log(path, seconds=10, alter=worn, delay=2, late=0.03)
+
+
+@pytest.fixture(scope="module")
+def found(worn_log):
+    return identify_robot([worn_log])
+
+
+@pytest.fixture(scope="module")
+def stock_log(tmp_path_factory):
+    return walking_log(tmp_path_factory.mktemp("stock") / "stock.agent.log", shoves=0.005)
+
+
+def test_just_the_changed_values_are_found_on_their_own_side(found):
+    changes = {(each.quantity, each.part): each for each in found.changed}
+    assert set(changes) == {("friction", KNEE), ("mass", "torso")}
+    knee, torso = changes["friction", KNEE], changes["mass", "torso"]
+    assert knee.value == pytest.approx(FRICTION, rel=0.02)
+    assert knee.low <= FRICTION <= knee.high
+    assert torso.value == pytest.approx(torso.known + EXTRA_MASS, rel=0.02)
+    assert found.measured["delay"].value == pytest.approx(0.04)
+    assert found.explained and found.twin.is_one_sided
+
+
+def test_the_twin_predicts_held_out_motion_better_than_the_known_model(found):
+    assert found.held_out.twin.torso < 0.0015
+    assert found.held_out.twin.leg_joints < 0.2 * found.held_out.known.leg_joints
+
+
+def test_a_limit_that_was_never_reached_is_null_with_a_reason(found):
+    limit = next(x for name, x in found.joints.items() if "Head" in name)["torque_limit"]
+    assert limit.value is None and limit.reason
+
+
+def test_the_twin_is_exported_as_mjcf(found, cli, tmp_path):
+    found.save(tmp_path / "robot.json")
+    assert RobotFile.load(tmp_path / "robot.json") == found
+    assert cli("export", tmp_path / "robot.json", "--out", tmp_path / "out").code == 0
+    model = mujoco.MjModel.from_xml_path(str(tmp_path / "out/twin.xml"))
+    assert model.joint(KNEE).frictionloss == pytest.approx(FRICTION, rel=0.02)
+    assert model.body_mass.sum() == pytest.approx(found.measured["total_mass"].value, rel=1e-3)
+    assert model.numeric("action_delay").data == pytest.approx(0.04)
+
+
+def test_check_names_what_changed(cli, worn_log):
+    outcome = cli("check", T1, worn_log)
+    assert outcome.code == 1
+    assert KNEE in outcome.out and "pitchfit adapt" in outcome.out
+
+
+def test_adapt_keeps_a_config_whose_physics_is_unchanged(cli, stock_log, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    outcome = cli("adapt", T1, stock_log, "--out", "new.json", "--workers", 1)
+    assert outcome.code == 0 and "unchanged" in outcome.out
+    old, new = (json.loads(path.read_text()) for path in (T1, tmp_path / "new.json"))
+    assert new == old
+
+
+def test_a_servers_log_is_not_enough(cli, raw, tmp_path):
+    log = next((raw / "rcsssmj-t1").glob("ball_a*.xz"))
+    outcome = cli("adapt", T1, log, "--out", tmp_path / "new.json", "--workers", 1)
+    assert outcome.code == 1 and "record-agent" in outcome.err
+    assert not (tmp_path / "new.json").exists()
