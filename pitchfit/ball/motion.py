@@ -98,14 +98,14 @@ def meeting(
     path: Array, x: float, y: float, speed: float, reach: float, height: float
 ) -> tuple[float, float, float, float]:
     """The first point of `path` that a robot at (x, y) gets to in time, and that time."""
-    short = earlier = 0.0
+    lacking = earlier = 0.0
     at = 0
     for n in range(PATH_POINTS):
         at = n * POINT_SIZE
         away = math.sqrt((path[at + X] - x) ** 2 + (path[at + Y] - y) ** 2)
-        short = away - reach - speed * path[at + PATH_TIME]
-        if short <= 0.0 and path[at + Z] <= height:
-            back = short / (short - earlier) if earlier > 0.0 else 0.0
+        lacking = away - reach - speed * path[at + PATH_TIME]
+        if lacking <= 0.0 and path[at + Z] <= height:
+            back = lacking / (lacking - earlier) if earlier > 0.0 else 0.0
             last = at - POINT_SIZE if n > 0 else at
             return (
                 path[at + X] + back * (path[last + X] - path[at + X]),
@@ -113,8 +113,8 @@ def meeting(
                 path[at + Z] + back * (path[last + Z] - path[at + Z]),
                 path[at + PATH_TIME] + back * (path[last + PATH_TIME] - path[at + PATH_TIME]),
             )
-        earlier = short
-    return path[at + X], path[at + Y], path[at + Z], path[at + PATH_TIME] + max(short, 0.0) / speed
+        earlier = lacking
+    return path[at + X], path[at + Y], path[at + Z], path[at + PATH_TIME] + max(lacking, 0.0) / speed
 
 
 @kernel

@@ -115,9 +115,9 @@ def implausible(gravity: Estimate, config: BallConfig, trial: Comparison) -> Ite
 def advise(
     episodes: Sequence[Episode], measured: Mapping[str, Estimate], only_rolls: bool
 ) -> Iterator[str]:
-    for name, estimate in measured.items():
-        if estimate.value is None and (name == "alpha_rolling" or not only_rolls):
-            yield f"{name}: {estimate.reason}."
+    for name, quantity in measured.items():
+        if quantity.value is None and (name == "alpha_rolling" or not only_rolls):
+            yield f"{name}: {quantity.reason}."
     if len(episodes) < _PLENTY:
         yield (
             f"Record more free balls: there are {len(episodes)}, and intervals and radii settle "
