@@ -212,7 +212,8 @@ def _result(client: Any, address: str, future: Any) -> Any:
             )
         elif time.monotonic() - alone_since > WORKERLESS_SECONDS:
             raise PitchfitError(
-                f"the Dask scheduler at {address} has no workers; start some with "
+                f"the Dask scheduler at {address} has no workers; where this very pitchfit is "
+                "installed, start some with "
                 f"`dask worker {address} --nthreads 1`, and run the same command to resume"
             )
     return future.result()

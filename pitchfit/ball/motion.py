@@ -114,7 +114,12 @@ def meeting(
                 path[at + PATH_TIME] + back * (path[last + PATH_TIME] - path[at + PATH_TIME]),
             )
         earlier = lacking
-    return path[at + X], path[at + Y], path[at + Z], path[at + PATH_TIME] + max(lacking, 0.0) / speed
+    return (
+        path[at + X],
+        path[at + Y],
+        path[at + Z],
+        path[at + PATH_TIME] + max(lacking, 0.0) / speed,
+    )
 
 
 @kernel

@@ -9,7 +9,11 @@ from pitchfit.robot.description import pack_joints, pack_legs
 
 
 class Walker:
-    """Starts by crouching from whatever pose it finds, and stands until told to walk."""
+    """Starts by crouching from whatever pose it finds, and stands until told to walk.
+
+    Example:
+        walker = Walker(AgentConfig.load("agent.json").walk)
+    """
 
     def __init__(self, config: WalkConfig) -> None:
         self.config = config

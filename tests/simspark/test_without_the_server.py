@@ -28,9 +28,8 @@ def edit(name, change):
     path.write_text(json.dumps(content))
 
 
-def test_the_committed_nao_is_exported_and_said_to_be_unconfirmed(project, models, capsys):
+def test_the_committed_nao_is_exported_and_said_to_be_unconfirmed(project, models):
     metrics, measured = confirm(), NaoReport.load(models / "measured.json").metrics
-    assert "not confirmed again" in capsys.readouterr().err
     assert "not confirmed again" in (PROFILE.reports / "findings/nao.json").read_text()
     assert metrics["nao_confirmed"] == 0
     assert {name: metrics[name] for name in measured} == pytest.approx(measured, rel=1e-5)

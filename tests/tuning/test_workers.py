@@ -128,7 +128,8 @@ def test_each_fault_of_a_cluster_ends_in_its_message(stack, monkeypatch, caplog,
 @pytest.mark.parametrize(
     "before", [(NO_PITCHFIT, ""), ("", NO_PITCHFIT)], ids=["scheduler", "worker"]
 )
-def test_a_part_of_the_cluster_without_pitchfit_is_named(stack, before):
+def test_a_part_of_the_cluster_without_pitchfit_is_named(stack, before, monkeypatch):
+    monkeypatch.setattr(module, "WORKERLESS_SECONDS", 3)
     cluster = Cluster(stack, before[0])
     if before[1]:
         cluster.add_worker(before[1])

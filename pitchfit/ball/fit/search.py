@@ -19,6 +19,7 @@ from pitchfit.ball.models import MODELS
 from pitchfit.ball.models.base import Model
 from pitchfit.ball.state import Array
 
+_POLISHES = 3
 _LONG = (0.2, 0.5, 1.0, 2.0, np.inf)
 
 
@@ -63,6 +64,16 @@ def polish(
         objective = Objective(config_at(space, point, known), space, cases)
         point = evolve_nearby(objective, scan(objective, point), 12, random)
     return config.model_copy(update={"values": space.named(point)})
+
+
+def settle(config: BallConfig, episodes: Sequence[Episode], known: Observations) -> BallConfig:
+    """One polish often stops at the well's rim, and spoils the long rolls until it is refined."""
+    if not MODELS[config.model].stepped:
+        return config
+    found = [config]
+    for seed in range(_POLISHES):
+        found.append(refine(polish(found[-1], episodes, known, seed), episodes, known, 1).config)
+    return best_of(found, episodes, known)
 
 
 def best_of(

@@ -7,7 +7,7 @@ from pitchfit.ball.episodes.episode import Episode
 from pitchfit.ball.evaluate.cases import Cases
 from pitchfit.ball.evaluate.scoring import predictions
 from pitchfit.ball.fit.observations import Observations
-from pitchfit.ball.fit.search import best_of, compensate, fit_model, polish, refine
+from pitchfit.ball.fit.search import best_of, compensate, fit_model, refine, settle
 from pitchfit.ball.fit.sparse_flights import search_sparse_flights
 from pitchfit.ball.fit.uncertainty import describe, unsettled
 from pitchfit.ball.models import LADDER
@@ -29,7 +29,7 @@ def finish(
     """Refit on all the episodes, from the best of the folds' models."""
     start = compensate(best_of(starts, episodes, known), episodes, known)
     if thorough:
-        start = best_of([start, polish(start, episodes, known, seed=0)], episodes, known)
+        start = settle(start, episodes, known)
         start = search_sparse_flights(start, episodes, known, slabs=8)
     optimum = refine(start, episodes, known, rounds=2 if thorough else 1)
     parameters, warnings = describe(optimum)
