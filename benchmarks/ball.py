@@ -1,6 +1,7 @@
-"""The ball's speed: `python benchmarks/ball.py [tracker|fit|scaling]...`."""
+"""The ball's speed: `python benchmarks/ball.py [tracker|export|fit|scaling]...`."""
 
 import lzma
+import math
 import subprocess
 import sys
 import tempfile
@@ -12,7 +13,9 @@ import numpy as np
 
 from pitchfit.ball.prediction import Ball
 from pitchfit.ball.results import BallReport
+from pitchfit.ball.state import FOREVER
 from pitchfit.ball.tracker import BallTracker
+from pitchfit.export.code import python_file
 
 ROOT = Path(__file__).parents[1]
 LOGS = {
@@ -62,6 +65,31 @@ def tracker() -> None:
         print(f"; ratio {ours / theirs:.2f} (targets: under 1 ms, and at most 1)")
 
 
+def export() -> None:
+    """The Python file's `rest()` against taking every step, for balls of 1 to 9 m/s."""
+    for server in LOGS:
+        config = BallReport.load(ROOT / f"tests/data/{server}.ball.json").config()
+        exec(python_file(config), exported := {})
+        place, random = (0, 0, config.floor + config.rest_height), np.random.default_rng(0)
+        for kind, lift, share in (("rolling", 0, 1), ("sliding", 0, 0), ("chipped", 3, 0)):
+            rows = []
+            for speed, bearing in random.uniform((1, -np.pi), (9, np.pi), (30, 2)).tolist():
+                x, y = speed * math.cos(bearing), speed * math.sin(bearing)
+                start = (
+                    place,
+                    (x, y, lift),
+                    (-share * y / config.radius, share * x / config.radius, 0),
+                )
+                ball = exported["Ball"](*start)
+                miss = math.dist(ball.rest(), Ball.moving(config, *start).rest())
+                rows.append((cpu_seconds(ball.rest), cpu_seconds(ball.at, FOREVER), miss))
+            ours, stepped, _ = 1000 * np.mean(rows, axis=0)
+            print(
+                f"{server}, {kind}: {ours:.2f} ms, {ours / stepped:.2f} of every step's time; at "
+                f"most {1000 * np.max(rows, axis=0)[2]:.1f} mm off (targets: 3 ms and 5 mm)"
+            )
+
+
 def fit_seconds(log: Path) -> float:
     with tempfile.TemporaryDirectory() as out:
         start = time.monotonic()
@@ -85,7 +113,7 @@ def scaling() -> None:
 
 
 if __name__ == "__main__":
-    parts = {"tracker": tracker, "fit": fit, "scaling": scaling}
+    parts = {"tracker": tracker, "export": export, "fit": fit, "scaling": scaling}
     if not set(sys.argv[1:]) <= set(parts):
         sys.exit(__doc__)
     for name in sys.argv[1:] or parts:
