@@ -9,8 +9,14 @@ from pitchfit.agent.config import AgentConfig
 from pitchfit.ball.results import BallReport
 from pitchfit.documents import Document
 from pitchfit.gait.identification import GaitReport
+from pitchfit.robot.identification.results import RobotFile
 
-_KINDS: dict[str, type[Document]] = {"agent": AgentConfig, "ball": BallReport, "gait": GaitReport}
+_KINDS: dict[str, type[Document]] = {
+    "agent": AgentConfig,
+    "ball": BallReport,
+    "gait": GaitReport,
+    "robot": RobotFile,
+}
 _DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
 
 

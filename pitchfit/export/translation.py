@@ -133,6 +133,8 @@ class _Translation:
                 return self._type(operand)
             case ast.BinOp(a, ast.Add() | ast.Sub() | ast.Mult(), b) | ast.IfExp(_, a, b):
                 return "int" if self._type(a) == self._type(b) == "int" else "double"
+            case ast.Call(func=ast.Name(id="min" | "max"), args=[a, b]):
+                return "int" if self._type(a) == self._type(b) == "int" else "double"
             case ast.Call(func=ast.Name(id=name)) if name in self.kernels.functions:
                 return self._annotated(self.kernels.functions[name].returns)
         return "double"
@@ -256,6 +258,10 @@ class _Translation:
                 return "{} ? {} : {}".format(*(text(part, 1) for part in (test, body, orelse))), 0
             case ast.Call(func=ast.Name(id="int"), args=[value]):
                 return self._whole(value), 5
+            case ast.Call(ast.Name("min" | "max" as name), [a, b]) if self._type(node) == "int":
+                # C++'s fmin gives a double, and Java's min an int.
+                test = ast.Compare(a, [ast.Lt() if name == "min" else ast.Gt()], [b])
+                return self._bare(ast.IfExp(test, a, b))
         return self._atom(node), 6
 
     def _atom(self, node: ast.expr) -> str:

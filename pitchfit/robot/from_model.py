@@ -8,7 +8,7 @@ import numpy as np
 from pitchfit.errors import PitchfitError
 from pitchfit.robot.description import Joint, Leg, Link, Robot, Triple
 from pitchfit.robot.twin import Change, Twin
-from pitchfit.robot.values import set_sole_depth
+from pitchfit.robot.values import set_gyration, set_sole_depth
 from pitchfit.servers.rcsssmj.model import on_pitch, robot_spec
 
 # Arms down with the elbows bent, clear of the hips. Both of the server's bipeds name them so.
@@ -47,6 +47,8 @@ def _apply(change: Change, spec: Any) -> None:
     match change.quantity:
         case "mass":
             part.inertia, part.mass = part.inertia * value / part.mass, value
+        case "gyration":
+            set_gyration(part, value)
         case "com_x" | "com_y" | "com_z":
             part.ipos["xyz".index(change.quantity[-1])] = value
         case "armature" | "damping":

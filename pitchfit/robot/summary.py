@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from pitchfit.robot.identification.results import Miss, RobotFile
 from pitchfit.robot.twin import UNITS, Change
 
-_WORDS = {"com_x": "centre of mass, x", "com_y": "centre of mass, y", "com_z": "centre of mass, z"}
+_WORDS = {f"com_{axis}": f"centre of mass, {axis}" for axis in "xyz"}
+_WORDS["gyration"] = "radius of gyration"
 
 
 def quantity_name(quantity: str) -> str:

@@ -12,6 +12,7 @@ CYCLE = 0.02
 
 Quantity = Literal[
     "mass",
+    "gyration",
     "com_x",
     "com_y",
     "com_z",
@@ -24,6 +25,7 @@ Quantity = Literal[
 ]
 UNITS: dict[Quantity, str] = {
     "mass": "kg",
+    "gyration": "m",
     "com_x": "m",
     "com_y": "m",
     "com_z": "m",
@@ -37,6 +39,7 @@ UNITS: dict[Quantity, str] = {
 
 _TOLERANCES: dict[str, tuple[float, float]] = {
     "mass": (0.005, 0.0),
+    "gyration": (0.01, 0.0),
     "armature": (0.01, 0.0002),
     "damping": (0.01, 0.003),
     "friction": (0.01, 0.005),

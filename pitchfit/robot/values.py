@@ -29,7 +29,6 @@ class Values:
         }
         """By the name of their effector."""
         self._scratch = mujoco.MjData(model)
-        self._inertia_per_kg = model.body_inertia / np.maximum(model.body_mass, 1e-12)[:, None]
         rows = list(self._rows())
         self.keys: list[Key] = [key for key, _, _ in rows]
         self.effectors = [effector for _, effector, _ in rows]
@@ -41,12 +40,14 @@ class Values:
     def _rows(self) -> Iterator[tuple[Key, str, float]]:
         model, torso = self.model, self.model.body("torso")
         yield ("mass", "torso"), "", torso.mass[0]
+        yield ("gyration", "torso"), "", gyration(torso)
         axes: tuple[Quantity, ...] = ("com_x", "com_y", "com_z")
         for axis, place in zip(axes, torso.ipos, strict=True):
             yield (axis, "torso"), "", place
         for effector, joint in self.joints.items():
             body = model.body(joint.bodyid[0])
             yield ("mass", body.name), effector, body.mass[0]
+            yield ("gyration", body.name), effector, gyration(body)
             yield ("armature", joint.name), effector, joint.armature[0]
             yield ("damping", joint.name), effector, joint.damping[0]
             yield ("friction", joint.name), effector, joint.frictionloss[0]
@@ -79,7 +80,9 @@ class Values:
             model.jnt_actfrcrange[model.joint(part).id] = -value, value
         elif quantity == "mass":
             body = model.body(part)
-            body.mass, body.inertia = value, value * self._inertia_per_kg[body.id]
+            body.mass, body.inertia = value, body.inertia * value / body.mass
+        elif quantity == "gyration":
+            set_gyration(model.body(part), value)
         elif quantity == "foot_friction":
             model.geom_friction[model.body(part).geomadr, 0] = value
         elif quantity == "sole_depth":
@@ -88,6 +91,16 @@ class Values:
             sole.rbound = np.linalg.norm(sole.size)
         else:
             model.body(part).ipos["xyz".index(quantity[-1])] = value
+
+
+def gyration(body: Any) -> float:
+    """The mean radius of gyration. It differs where a mass was changed without its inertia."""
+    return float(np.sqrt(np.mean(body.inertia / body.mass)))
+
+
+def set_gyration(body: Any, radius: float) -> None:
+    """Of a model's body or a spec's."""
+    body.inertia = body.inertia * (radius / gyration(body)) ** 2
 
 
 def set_sole_depth(sole: Any, depth: float) -> None:

@@ -23,7 +23,7 @@ GIT = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
 
 def dvc(*arguments):
     command = [sys.executable, "-m", "dvc", *arguments]
-    return subprocess.check_output(command, env=_environment(), text=True)
+    return subprocess.check_output(command, env=_environment(), text=True, timeout=300)
 
 
 def runs():
@@ -77,7 +77,7 @@ def started(outcome):
 
 
 def test_from_an_empty_project_to_a_promoted_version(cli, tmp_path, monkeypatch):
-    start(cli, tmp_path / "my team? 50%20", monkeypatch)
+    start(cli, tmp_path / "my team", monkeypatch)
     in_git = subprocess.check_output(["git", "ls-files", "data/raw"], text=True).split()
     assert "data/raw/mine/kicks.csv.dvc" in in_git and "data/raw/mine/kicks.csv" not in in_git
 
@@ -134,9 +134,13 @@ def test_from_an_empty_project_to_a_promoted_version(cli, tmp_path, monkeypatch)
     )
     assert float(halved.tags["ball_held_out_episodes"]) == 10
     assert cli("promote", "mine", "--version", halved.version).code == 0
-    monkeypatch.chdir(Path.cwd().rename(tmp_path / "moved"))
+    monkeypatch.chdir(Path.cwd().rename(tmp_path / "moved? 50%20"))
     assert AgentConfig.load("models:/mine@champion").validation["ball_held_out_episodes"] == 10
     assert cli("export", "models:/mine/1", "--out", "code").code == 0
+    edit(lambda params: params["profiles"]["mine"]["gates"].update(ball_error_rest={"max": 0.06}))
+    assert cli("run").code == 0
+    assert AgentConfig.load("models:/mine/4") == AgentConfig.load(CONFIG)
+    assert not (tmp_path / "my team").exists()
 
 
 def test_no_run_is_lost_while_the_mlflow_server_is_down(cli, tmp_path, monkeypatch):

@@ -36,11 +36,13 @@ def stock_log(tmp_path_factory):
 
 def test_just_the_changed_values_are_found_on_their_own_side(found):
     changes = {(each.quantity, each.part): each for each in found.changed}
-    assert set(changes) == {("friction", KNEE), ("mass", "torso")}
+    assert set(changes) == {("friction", KNEE), ("mass", "torso"), ("gyration", "torso")}
     knee, torso = changes["friction", KNEE], changes["mass", "torso"]
     assert knee.value == pytest.approx(FRICTION, rel=0.02)
     assert knee.low <= FRICTION <= knee.high
     assert torso.value == pytest.approx(torso.known + EXTRA_MASS, rel=0.02)
+    radius = changes["gyration", "torso"]  # the mass grew, and its inertia did not
+    assert torso.value * radius.value**2 == pytest.approx(torso.known * radius.known**2, rel=0.02)
     assert found.measured["delay"].value == pytest.approx(0.04)
     assert found.explained and found.twin.is_one_sided
 
