@@ -108,7 +108,7 @@ def test_each_fault_of_a_cluster_ends_in_its_message(stack, monkeypatch, caplog,
         with pytest.raises(ZeroDivisionError):
             run(divmod, [(1, 0)])
         os.kill(run(os.getpid, [()])[0], signal.SIGKILL)
-        with pytest.raises(PitchfitError, match="has no workers; .* start some"):
+        with pytest.raises(PitchfitError, match=r"has no workers; .* start some"):
             run(abs, [(-1,)])
         assert "has no workers; waiting" in caplog.text
 
