@@ -17,7 +17,7 @@ _LISTED_EPISODES = 500
 def ball_sections(report: BallReport, trial: Comparison, held_out: str | None) -> list[Section]:
     """`held_out` says how the trial's episodes were kept from the fit, if they were."""
     return [
-        Section("Ball", list(_findings(report, trial, held_out))),
+        Section("Ball", list(_findings(report, trial)), [_lead(report, trial, held_out)]),
         Section("Prediction", list(_prediction(report, trial, held_out))),
         Section("Models", list(_models(report))),
         Section("Episodes", list(_episodes(report.episodes))),
@@ -37,11 +37,11 @@ def _sentence(text: str) -> str:
     )
 
 
-def _findings(report: BallReport, trial: Comparison, held_out: str | None) -> Iterator[Block]:
+def _lead(report: BallReport, trial: Comparison, held_out: str | None) -> str:
     used = sum(stretch.dropped is None for stretch in report.episodes)
     model = LADDER[report.selected]
     episodes = summary.counted(used, "free-ball episode")
-    lead = f"Selected, from {episodes}: {model.name}, a model of {model.summary}."
+    lead = f"From {episodes}, the fit selected {model.name}, a model of {model.summary}."
     ours, paper = (trial.score(name).best for name in (report.selected, "odens"))
     known = [(when, a, b) for (_, a), (_, b), when in zip(ours, paper, _WHEN, strict=True) if a]
     if held_out and known:
@@ -50,7 +50,10 @@ def _findings(report: BallReport, trial: Comparison, held_out: str | None) -> It
             f" On episodes that it never saw, it misses {when} by {summary.millimetres(error)} mm "
             f"on average. The constants of ODENS 2013 miss by {summary.millimetres(baseline)} mm."
         )
-    yield lead
+    return lead
+
+
+def _findings(report: BallReport, trial: Comparison) -> Iterator[Block]:
     yield from (Notice(_sentence(warning)) for warning in report.warnings)
     caption = "The ODENS paper's five quantities, each measured in its own phase of motion."
     yield Table(*summary.measured_rows(report), caption)

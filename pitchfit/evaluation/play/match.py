@@ -99,7 +99,7 @@ def play_match(
         start = first.percept.time
         while (left := start + seconds - first.percept.time) > 0:
             goals = "-".join(map(str, first.percept.score))
-            say(f"{seconds - left:.0f} of {seconds:g} s played: {goals}")
+            say(f"{first.percept.time - start:.0f} of {seconds:g} s played: {goals}")
             first.play(min(left, TELL_SECONDS))
             for team in teams:
                 team.check()
