@@ -11,6 +11,8 @@ from pitchfit.ball.state import EARTH_GRAVITY, Array
 
 _SIGMAS = 5.0
 _LONGEST_GAP = 1.0
+_FAINTEST_TOUCH = 0.15
+"""In m/s: frames are compared so far apart that noise hides no greater change of velocity."""
 _CONTACT = 0.015
 """A real ball is squashed for this many seconds, and its speed is hidden meanwhile."""
 _OPEN_PLAY = {"playon", "play_on"}
@@ -23,7 +25,7 @@ def find_cuts(
     causes = np.full(len(track.t), "", dtype=object)
     interval = float(np.median(np.diff(track.t)))
     # Noise hides a kick between neighbouring frames, but not between frames further apart.
-    wanted = _SIGMAS * np.sqrt(6) * noise.max() / (0.3 * interval)
+    wanted = _SIGMAS * np.sqrt(6) * noise.max() / (_FAINTEST_TOUCH * interval)
     stride = max(int(min(wanted, 0.25 / interval, len(track.t) / 12)), 1)
     for each in {1, stride}:
         spread = noise if each == 1 else np.maximum(noise, _strided_noise(track, noise, each))
@@ -63,21 +65,26 @@ def _unnatural(track: Track, noise: Array, ground: float, stride: int) -> tuple[
     change = np.linalg.norm(after - before, axis=1)
     swerve = np.sqrt((change**2 - gain**2).clip(0))
 
-    blur = _SIGMAS * np.sqrt(6) * noise[:2].max() / shorter
+    # Noise is allowed for once, in `blur`, so it is taken out of what is usual for this ball.
+    jitter = np.sqrt(6) * noise[:2].max() / shorter
+    blur = _SIGMAS * jitter
     # The 2D server shakes the ball in proportion to its speed.
     clear = speed > np.maximum(blur, 0.2)
-    shaking = 8 * np.median(swerve[clear] / speed[clear]) if clear.sum() > 20 else 0.0
+    shaking = 8 * np.median((swerve - jitter)[clear] / speed[clear]) if clear.sum() > 20 else 0.0
     slack = blur + 0.003 + np.clip(shaking, 0.03, 0.2) * speed
-    usual = 2 * longer * median_filter(change / longer, 4 * stride + 1, mode="mirror")
+    braking = (change - jitter).clip(0) / longer
+    usual = 2 * longer * median_filter(braking, 4 * stride + 1, mode="mirror")
     contact = int(_CONTACT / np.median(np.diff(track.t)))
     vertical = maximum_filter1d(np.maximum(lift[:-stride], lift[stride:]), 2 * contact + 1)
     lowest = np.minimum.reduce(
         [heights[: -2 * stride], heights[stride:-stride], heights[2 * stride :]]
     )
     bounces = (vertical > 0.25) & (lowest < vertical * longer + _SIGMAS * noise[2])
-    faster[stride:-stride] = gain > slack + 0.3 * speed * bounces
+    # A touch shows in every frame within a stride of it, and most in its own.
+    nearest = (stride == 1) | (change >= maximum_filter1d(change, 2 * stride - 1) - 3 * jitter)
+    faster[stride:-stride] = nearest & (gain > slack + 0.3 * speed * bounces)
     too_hard = np.maximum(-gain, swerve) > slack + np.where(bounces, 0.55 * speed, usual)
-    deflected[stride:-stride] = too_hard
+    deflected[stride:-stride] = nearest & too_hard
 
     # A bounce between two frames hides vertical speed, so the highest of late is the measure.
     memory = 4 * stride + 2 * contact + 1
