@@ -1,4 +1,4 @@
-"""Tracks of a viscous, bouncing ball, integrated in small steps apart from the library."""
+"""Tracks of a viscous ball and of a real one, integrated in small steps apart from the library."""
 
 from dataclasses import dataclass
 
@@ -38,6 +38,43 @@ def fly(physics, velocities, seconds=9.0, interval=0.04):
         bounces = lands & (v[:, 2] < -0.6)
         v[bounces] *= physics.e_t, physics.e_t, -physics.e_n
         v[lands & ~bounces, 2], p[lands, 2] = 0.0, RADIUS
+    return np.stack(frames, axis=1)
+
+
+@dataclass(frozen=True)
+class RealBall:
+    air_drag: float = 0.05
+    sliding: float = 2.5
+    rolling: float = 0.55
+    rolling_drag: float = 0.04
+    e_n: float = 0.7
+    grip: float = 0.6
+
+
+def kick(ball, velocities, spin=0.0, seconds=9.0, interval=0.02, step=5e-4):
+    """As `fly`, for a hollow ball that slides, then rolls. `spin` is a share of rolling's."""
+    v = np.array(velocities, float)
+    p, frames, slip = np.tile([0.0, 0.0, RADIUS], (len(v), 1)), [], (1 - spin) * v[:, :2]
+    taken = 0.4  # of the slip that vanishes, by the centre's speed; the rest by the spin
+
+    def size(vectors):
+        return np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-12
+
+    for n in range(round(seconds / step)):
+        if n % round(interval / step) == 0:
+            frames.append(p.copy())
+        aloft, before = ((p[:, 2] > RADIUS) | (v[:, 2] != 0))[:, None], v.copy()
+        air = aloft * step * (ball.air_drag * size(v) * v + [0, 0, 9.81])
+        rubbed = ~aloft * slip * np.minimum(ball.sliding * step / taken / size(slip), 1)
+        braking = ~aloft * step * (ball.rolling + ball.rolling_drag * size(v) ** 2)
+        v -= air + v * np.minimum(braking / size(v), 1)
+        p += step * (before + v) / 2
+        lands = (p[:, 2] < RADIUS) & (v[:, 2] < 0)
+        bounces = lands & (v[:, 2] < -0.4)
+        rubbed[bounces] = ball.grip * slip[bounces]
+        v[:, :2] -= taken * rubbed
+        slip -= rubbed + air[:, :2]
+        v[lands, 2], p[lands, 2] = -ball.e_n * (bounces * v[:, 2])[lands], RADIUS
     return np.stack(frames, axis=1)
 
 

@@ -13,8 +13,9 @@ from pitchfit.ball.config import ON_THE_GROUND, BallConfig
 from pitchfit.ball.episodes.episode import Episode
 from pitchfit.ball.evaluate.scoring import Comparison
 from pitchfit.ball.fit.ladder import BallFit, Progress, fit_pool
+from pitchfit.ball.fit.launches import hides_its_spin, path_misses
 from pitchfit.ball.fit.measure import measure
-from pitchfit.ball.fit.observations import leaves_the_ground, observe
+from pitchfit.ball.fit.observations import Observations, leaves_the_ground, observe
 from pitchfit.ball.fit.pooling import Pool
 from pitchfit.ball.models import LADDER
 from pitchfit.ball.results import Errors
@@ -68,7 +69,7 @@ def check_ball(
     fit = fit_pool(Pool(episodes, [], []), [log], settings, progress)
     name = fit.report.selected
     verdict = replace(verdict, refitted=fit.trial.score(name).best)
-    if not _cures(trial, fit):
+    if not (_cures(trial, fit) or _follows_better(config, fit, episodes, known)):
         return verdict
     return replace(verdict, holds=False, changes=_changes(config, fit))
 
@@ -92,6 +93,18 @@ def _cures(trial: Comparison, fit: BallFit) -> bool:
     )
     cured = _CURED if fit.report.models[name].held_out else _CURED_IN_SAMPLE
     return bool(np.sqrt(after).mean() ** 2 < cured * np.sqrt(before).mean() ** 2)
+
+
+def _follows_better(
+    config: BallConfig, fit: BallFit, episodes: list[Episode], known: Observations
+) -> bool:
+    """Unseen spin spoils the predictions of both alike, but whole paths show it."""
+    if not hides_its_spin(config.physics, known):
+        return False
+    refitted = fit.report.models[fit.report.selected].config
+    config = config.model_copy(update={"floor": refitted.floor})
+    before, after = (path_misses(each, episodes, known) for each in (config, refitted))
+    return bool(after.mean() < _CURED_IN_SAMPLE * before.mean())
 
 
 def _changes(config: BallConfig, fit: BallFit) -> list[Change]:

@@ -11,11 +11,12 @@ import numpy as np
 
 from pitchfit.ball.config import BallConfig
 from pitchfit.ball.episodes.episode import Episode
-from pitchfit.ball.estimation import Windows, descend, estimate, keep_better, with_ratio
+from pitchfit.ball.estimation import Windows, descend, estimate, keep_better, misfit, with_ratio
 from pitchfit.ball.evaluate.cases import Cases, cases_of
 from pitchfit.ball.fit.least_squares import NUDGES, least_squares
 from pitchfit.ball.fit.objective import Objective
 from pitchfit.ball.fit.observations import Observations
+from pitchfit.ball.fit.slides import ground_values
 from pitchfit.ball.fit.space import Space
 from pitchfit.ball.models.base import Model
 from pitchfit.ball.state import Array
@@ -23,8 +24,6 @@ from pitchfit.ball.state import Array
 _FRAMES, _MOST_EPISODES, _ROUNDS = 48, 64, 8
 _ANY_SPIN = (0.5, 1.0)
 """The ratio's mean and spread."""
-_SLIDING_STARTS = (1.5, 5.0)
-"""In m/s², besides the value that short predictions gave."""
 
 
 def hides_its_spin(model: Model, known: Observations) -> bool:
@@ -34,46 +33,59 @@ def hides_its_spin(model: Model, known: Observations) -> bool:
 def fit_launches(
     config: BallConfig, episodes: Sequence[Episode], known: Observations, restart: bool
 ) -> Objective:
-    """The optimum near `config`; with `restart`, the best from several values of `sliding`."""
+    """The optimum near `config`; with `restart`, also try from what each phase shows alone."""
     space = Space.of(config.physics, known.ranges)
-    first = cases_of(episodes, known.framing, [np.inf], starts=1).at_most(_MOST_EPISODES)
-    whole = _whole(first, episodes, known.framing.floor)
+    first, whole = _launches(episodes, known)
+
+    def at(config: BallConfig, near: Array) -> Objective:
+        return Objective(config, space, whole, _best_states(config, whole, near))
 
     def improved(config: BallConfig, rounds: int) -> Objective:
-        objective = _at(config, space, whole, estimate(config, first.windows))
+        objective = at(config, estimate(config, first.windows))
         for _ in range(rounds):
             point = space.point(objective.config.values)
             if (better := least_squares(objective, point, 3, NUDGES[1:])) is point:
                 break
             moved = config.model_copy(update={"values": space.named(better)})
-            objective = _at(moved, space, whole, objective.states)
+            objective = at(moved, objective.states)
         return objective
 
     def loss(objective: Objective) -> float:
         return float(objective.rough_loss(space.point(objective.config.values))[0])
 
-    if restart:
-        others = ({"values": config.values | {"sliding": each}} for each in _SLIDING_STARTS)
-        starts = [config, *(config.model_copy(update=each) for each in others)]
+    if restart and (found := {**known.in_flight, **ground_values(episodes[:_MOST_EPISODES])}):
+        least = {p.name: max(found[p.name], p.low) for p in space.free if p.name in found}
+        values = space.named(space.point(config.values | least))
+        starts = [config, config.model_copy(update={"values": values})]
         config = min((improved(each, _ROUNDS // 2) for each in starts), key=loss).config
     return improved(config, _ROUNDS)
 
 
-def _whole(first: Cases, episodes: Sequence[Episode], floor: float) -> Cases:
-    """The same episodes' frames, closer together at the start, as both window and targets."""
+def path_misses(config: BallConfig, episodes: Sequence[Episode], known: Observations) -> Array:
+    """Each episode's mean miss in metres, under the launch that suits `config` best."""
+    first, whole = _launches(episodes, known)
+    states = _best_states(config, whole, estimate(config, first.windows))
+    errors = misfit(config, config.packed, whole.windows, states[:, None])
+    return np.asarray(np.linalg.norm(errors.reshape(len(whole), -1, 3), axis=2).mean(axis=1))
+
+
+def _launches(episodes: Sequence[Episode], known: Observations) -> tuple[Cases, Cases]:
+    """The first frames, and whole paths (denser at the start) as both window and targets."""
+    first = cases_of(episodes, known.framing, [np.inf], starts=1).at_most(_MOST_EPISODES)
+    floor = known.framing.floor
     own = [episodes[n] for n in first.episode]
     shares = np.linspace(0, 1, _FRAMES)
     picks = [np.round((0.3 + 0.7 * shares) * shares * (len(e.t) - 1)).astype(int) for e in own]
     times = np.array([e.t[k] - e.t[0] for e, k in zip(own, picks, strict=True)])
     places = np.array([e.positions[k] for e, k in zip(own, picks, strict=True)]) - (0, 0, floor)
     windows = Windows(times, places, prior=np.tile(_ANY_SPIN, (len(own), 1)))
-    return replace(first, windows=windows, times=times, targets=places, reached=times >= 0)
+    return first, replace(first, windows=windows, times=times, targets=places, reached=times >= 0)
 
 
-def _at(config: BallConfig, space: Space, whole: Cases, near: Array) -> Objective:
+def _best_states(config: BallConfig, whole: Cases, near: Array) -> Array:
     """A rolling launch has no slope toward sliding, so each is also tried from other spins."""
     states, cost = descend(config, whole.windows, near)
     for ratio in (0.0, 0.8):
         other = descend(config, whole.windows, with_ratio(config, states, ratio))
         keep_better(states, cost, np.arange(len(states)), *other)
-    return Objective(config, space, whole, states)
+    return states

@@ -1,7 +1,7 @@
 """What the episodes show without any model, and every model's fit starts from."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -25,6 +25,8 @@ class Observations:
     """By a value's name, or by `model.name` where it is one model's alone."""
     has_flights: bool = True
     has_gravity: bool = True
+    in_flight: Mapping[str, float] = field(default_factory=dict)
+    """`gravity`, `e_n` and `air_drag`, as far as the flights show them."""
 
     def assumed(self, model: Model) -> tuple[str, ...]:
         """The values that are held at a guess."""
@@ -71,4 +73,14 @@ def observe(episodes: Sequence[Episode], measured: Mapping[str, Estimate]) -> Ob
             if is_unseen and each.guess is not None:
                 ranges[f"{model.name}.{each.name}"] = (each.guess, each.guess)
     framing = Framing(frames, ground - height, rotation)
-    return Observations(framing, noise, ranges, flies, bool(gravity.value))
+    in_flight = _in_flight(episodes, measured)
+    return Observations(framing, noise, ranges, flies, bool(gravity.value), in_flight)
+
+
+def _in_flight(episodes: Sequence[Episode], measured: Mapping[str, Estimate]) -> dict[str, float]:
+    found = {name: value for name in ("gravity", "e_n") if (value := measured[name].value)}
+    flights = [(e.t[part], e.positions[part]) for e in episodes for part in e.flights]
+    if flights and (viscous := measured["alpha_flying"].value):
+        way = sum(np.linalg.norm(np.diff(places, axis=0), axis=1).sum() for _, places in flights)
+        found["air_drag"] = float(viscous * sum(np.ptp(t) for t, _ in flights) / way)
+    return found

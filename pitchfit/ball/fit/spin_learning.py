@@ -53,10 +53,19 @@ def learn_spin(
         count = len(np.unique(episode[rows]))
         enough = count >= _FEWEST_EPISODES
         cells += _cells(features[rows], ratios[rows], default, count) if enough else [default]
-    first = ratios[useful & grounded & (sample == 0)]
-    slides = first[first < 0.6]
+    first = ratios[sample == 0]
+    if launches:
+        first = first - _gained_since_kick(config, [episodes[n] for n in cases.episode], starts)
+    slides = first[(useful & grounded)[sample == 0] & (first < 0.6)]
     sliding = _cell(slides) if len(slides) >= (1 if launches else _FEWEST_EPISODES) else None
     return SpinPrior(cells=tuple(cells), sliding=sliding, decay=decay)
+
+
+def _gained_since_kick(config: BallConfig, episodes: Sequence[Episode], starts: Array) -> Array:
+    """A kick's own frame is cut, so by an episode's start the ball has slid for one interval."""
+    lost = np.array([[(e.t[1] - e.t[0]) * (e.stretch.begins == "kick")] for e in episodes])
+    later = trace(config.physics, config.packed, starts, lost)[:, 0]
+    return _ratio(config, later) - _ratio(config, starts)
 
 
 def _recurring(heights: Array) -> list[float]:
