@@ -47,6 +47,15 @@ def test_just_the_changed_values_are_found_on_their_own_side(found):
     assert found.explained and found.twin.is_one_sided
 
 
+def test_a_change_that_no_value_stands_for_is_not_called_explained(tmp_path):
+    def longer_thigh(spec):
+        spec.joint(KNEE).parent.pos[2] -= 0.01
+
+    found = identify_robot([walking_log(tmp_path / "long.agent.log", 3, alter=longer_thigh)])
+    assert not found.explained
+    assert any("explains the log" in warning for warning in found.warnings)
+
+
 def test_the_twin_predicts_held_out_motion_better_than_the_known_model(found):
     assert found.held_out.twin.torso < 0.0015
     assert found.held_out.twin.leg_joints < 0.2 * found.held_out.known.leg_joints

@@ -74,6 +74,8 @@ def fit(
     if len(changed := changed[needed]):
         for _ in range(2):
             shooting.step(changed, shooting.linearise(changed))
+    # The noise so far includes the misses of values that have since been corrected.
+    shooting.settle(whole=True)
     moved = shooting.travel() - travel
     tried = [(int(n), float(cost - costs.min())) for n, cost in zip(sizes, costs, strict=True)]
     return Fit(shooting, changed, quadratic.from_point(moved * ~unreached), tried, delay_is_clear)
