@@ -81,7 +81,7 @@ def _unnatural(track: Track, noise: Array, ground: float, stride: int) -> tuple[
     )
     bounces = (vertical > 0.25) & (lowest < vertical * longer + _SIGMAS * noise[2])
     # A touch shows in every frame within a stride of it, and most in its own.
-    nearest = (stride == 1) | (change >= maximum_filter1d(change, 2 * stride - 1) - 3 * jitter)
+    nearest = change >= maximum_filter1d(change, 2 * stride - 1) - 3 * jitter
     faster[stride:-stride] = nearest & (gain > slack + 0.3 * speed * bounces)
     too_hard = np.maximum(-gain, swerve) > slack + np.where(bounces, 0.55 * speed, usual)
     deflected[stride:-stride] = nearest & too_hard

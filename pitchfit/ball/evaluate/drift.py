@@ -102,7 +102,6 @@ def _follows_better(
     if not hides_its_spin(config.physics, known):
         return False
     refitted = fit.report.models[fit.report.selected].config
-    config = config.model_copy(update={"floor": refitted.floor})
     before, after = (path_misses(each, episodes, known) for each in (config, refitted))
     return bool(after.mean() < _CURED_IN_SAMPLE * before.mean())
 

@@ -54,8 +54,7 @@ def fit_launches(
         return float(objective.rough_loss(space.point(objective.config.values))[0])
 
     if restart and (found := {**known.in_flight, **ground_values(episodes[:_MOST_EPISODES])}):
-        least = {p.name: max(found[p.name], p.low) for p in space.free if p.name in found}
-        values = space.named(space.point(config.values | least))
+        values = space.named(space.point(config.values | found))
         starts = [config, config.model_copy(update={"values": values})]
         config = min((improved(each, _ROUNDS // 2) for each in starts), key=loss).config
     return improved(config, _ROUNDS)

@@ -14,7 +14,7 @@ from pitchfit.ball.episodes.episode import Episode
 from pitchfit.ball.fit.observations import leaves_the_ground
 from pitchfit.ball.state import Array
 
-NAMES = ("rolling", "rolling_drag", "sliding")
+_NAMES = ("rolling", "rolling_drag", "sliding")
 _FRAMES, _FEWEST_FRAMES, _ENDS, _ROUNDS = 80, 10, 120, 6
 
 
@@ -54,7 +54,7 @@ def ground_values(episodes: Sequence[Episode]) -> dict[str, float]:
     lost = np.concatenate([path.lost for path in paths])
     for _ in range(_ROUNDS):
         values = nnls(np.vstack([path.terms_for(values) for path in paths]), lost)[0]
-    return dict(zip(NAMES, values.tolist(), strict=True))
+    return dict(zip(_NAMES, values.tolist(), strict=True))
 
 
 def _last_run(episode: Episode) -> _Path | None:

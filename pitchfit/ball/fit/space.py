@@ -58,7 +58,7 @@ class Space:
 
     def point(self, values: Mapping[str, float]) -> Array:
         shares = [
-            np.log(values[p.name] / p.low) / np.log(p.high / p.low)
+            np.log(max(values[p.name], p.low) / p.low) / np.log(p.high / p.low)
             if p.logarithmic
             else (values[p.name] - p.low) / (p.high - p.low)
             for p in self.free
