@@ -1,6 +1,6 @@
-"""The ball and the play mode, picked out of a live SimSpark or rcsssmj monitor stream.
+"""The ball, the play mode and the first robot, picked out of a live monitor stream.
 
-This looks at one node and parses nothing else, so that it keeps up with a server at full speed.
+This looks at two nodes and parses nothing else, so that it keeps up with a server at full speed.
 """
 
 import re
@@ -12,6 +12,7 @@ from pitchfit.recording.following import Sighting
 _TRANSFORM = re.compile(rb"\s*(?:TRF)?\s*\(SLT([^()]*)\)")
 _SIMSPARK_BALL = b"soccerball.obj"
 _RCSSSMJ_BALL = b"DSC(ball)"
+_SIMSPARK_TORSO, _RCSSSMJ_TORSO = b"naobody", b"DSC(agent"
 
 
 class BallWatcher:
@@ -24,7 +25,10 @@ class BallWatcher:
         self.has_robots = False
         self.play_mode = ""
         self._play_modes: list[str] = []
-        self._ball_node = 0
+        self.torso: Vector = (0.0, 0.0, 0.0)
+        self.uprightness = 1.0
+        """The cosine of the torso's tilt."""
+        self._ball_node = self._torso_node = 0
         self._position: Vector = (0.0, 0.0, 0.0)
 
     def read(self, message: bytes) -> Sighting | None:
@@ -46,6 +50,9 @@ class BallWatcher:
         if transform := _TRANSFORM.match(nodes[self._ball_node]):
             x, y, z = map(float, transform[1].split()[12:15])
             self._position = x, y, z
+        if self.has_robots and (transform := _TRANSFORM.match(nodes[self._torso_node])):
+            self.uprightness, _, x, y, z = map(float, transform[1].split()[10:15])
+            self.torso = x, y, z
         if mode := _field(message, b"(play_mode "):
             self.play_mode = self._play_modes[int(mode)]
         if self.server == "rcsssmj":
@@ -62,7 +69,9 @@ class BallWatcher:
         if marked is None:
             raise PitchfitError(f"{self.address}: the scene has no ball; start the soccer field")
         self._ball_node = marked + offset
-        self.has_robots = b"DSC(agent" in message or b"naobody" in message
+        mark, offset = (_RCSSSMJ_TORSO, 1) if is_rcsssmj else (_SIMSPARK_TORSO, -2)
+        torsos = [index + offset for index, node in enumerate(nodes) if mark in node]
+        self.has_robots, self._torso_node = bool(torsos), min(torsos, default=0)
         if not self.server:
             self.field_length = float(_field(message, b"(FieldLength "))
             self.field_width = float(_field(message, b"(FieldWidth "))

@@ -1,6 +1,8 @@
 """Messages on TCP, each after its length in four big-endian bytes, as both 3D servers send them."""
 
+import select
 import socket
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Self
 
@@ -57,6 +59,13 @@ class Connection:
         del self._buffer[: 4 + length]
         return message
 
+    def waiting(self) -> list[bytes]:
+        """The messages that have come, without waiting for another."""
+        messages = []
+        while readable([self], 0):
+            messages.append(self.receive())
+        return messages
+
     def _fill(self, size: int) -> None:
         while len(self._buffer) < size:
             try:
@@ -83,3 +92,11 @@ class Connection:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+
+def readable(connections: Sequence[Connection], seconds: float) -> list[Connection]:
+    """Those on which a message has begun to come, or that have closed, within `seconds`."""
+    if buffered := [each for each in connections if each._buffer]:
+        return buffered
+    ready = select.select([each._socket for each in connections], [], [], seconds)[0]
+    return [each for each in connections if each._socket in ready]

@@ -1,14 +1,16 @@
 """A private `rcssserver3d`, which the user has built."""
 
+import json
 import os
+import re
 import shutil
-import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from pitchfit import files
 from pitchfit.errors import PitchfitError
 from pitchfit.servers import address
 from pitchfit.servers.process import LOOPBACK, Process, free_ports, guarded
@@ -32,7 +34,9 @@ run "scripts/materials.rb"
 sparkResetLogging()
 sparkLogErrorToCerr()
 run "naosoccersim.rb"
-"""
+{variables}"""
+_HEAD = "rsg/agent/nao/naoneckhead.rsg"
+_TRUTHS = re.compile(rb"\((setSense(?:MyPos|MyOrien|BallPos)) false\)")
 
 
 @dataclass(frozen=True)
@@ -62,29 +66,45 @@ def require_program() -> Path:
 
 
 @contextmanager
-def local_server(monitor_step: float = 0.04, log: Path | None = None) -> Iterator[Server]:
+def local_server(
+    monitor_step: float = 0.04,
+    log: Path | None = None,
+    *,
+    variables: Mapping[str, bool | int | float] | None = None,
+    ground_truth: bool = False,
+) -> Iterator[Server]:
     """The server on free ports, until the block or this process ends.
 
     It waits for every agent each cycle, and with none it runs as fast as it can. It sends a frame,
     and reads the trainer's commands, every `monitor_step` seconds. Its own log is in `log` once
-    the block has ended.
+    the block has ended. `variables` replace those of `naosoccersim.rb`, and with `ground_truth`
+    each agent is told where it and the ball are. The installation itself is not changed.
     """
     program = require_program()
-    with tempfile.TemporaryDirectory(prefix="pitchfit-") as folder:
-        script = Path(folder, "start.rb")
+    with guarded([]) as scratch:
+        script = scratch.folder / "start.rb"
+        lines = (f"addSoccerVar('{k}', {json.dumps(v)})\n" for k, v in (variables or {}).items())
         script.write_text(
-            _SCRIPT.format(monitor_step=float(monitor_step), log=str(bool(log)).lower())
+            _SCRIPT.format(
+                monitor_step=float(monitor_step),
+                log=str(bool(log)).lower(),
+                variables="".join(lines),
+            )
         )
+        if ground_truth:
+            # The server looks in its working directory first.
+            head = files.read_bytes(program.resolve().parents[1] / "share" / PROGRAM / _HEAD)
+            files.write_bytes(scratch.folder / _HEAD, _TRUTHS.sub(rb"(\1 true)", head))
         for attempt in range(1, ATTEMPTS + 1):
             agent_port, monitor_port = free_ports(2)
             command = [str(program), "--script-path", str(script)]
             command += ["--agent-port", str(agent_port), "--server-port", str(monitor_port)]
-            with guarded(command) as process:
+            with guarded(command, cwd=scratch.folder) as process:
                 if monitor := _connect(process, monitor_port):
                     with monitor:
                         yield Server(LOOPBACK, agent_port, monitor_port, process, monitor)
                     if log:
-                        shutil.copyfile(process.folder / "sparkmonitor.log", log)
+                        shutil.copyfile(scratch.folder / "sparkmonitor.log", log)
                     return
                 # Another program can take a port before the server has bound it.
                 if attempt == ATTEMPTS or not _lost_port(process):

@@ -2,7 +2,6 @@
 
 import math
 import re
-import select
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -26,13 +25,6 @@ class Monitor(Trainer):
 
     def drop_ball(self) -> None:
         self.send(set_play_mode("PlayOn"))
-
-    def waiting(self) -> list[bytes]:
-        """The frames that have come, without waiting for another."""
-        messages = []
-        while self._buffer or select.select([self._socket], [], [], 0)[0]:
-            messages.append(self.receive())
-        return messages
 
 
 @dataclass(frozen=True)
