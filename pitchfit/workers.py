@@ -97,6 +97,11 @@ class _LocalPool:
                 return results
             except BrokenProcessPool:
                 self.close()
+            except KeyboardInterrupt:
+                # A job can take minutes, and shutting down would wait for it.
+                for process in list(self._executor._processes.values()):
+                    process.terminate()
+                raise
             finally:
                 for future in futures:
                     future.cancel()

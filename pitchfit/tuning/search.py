@@ -66,6 +66,15 @@ class Search(Record):
     """The winner must beat the start by this many standard errors."""
     seed: int = Field(0, ge=0)
 
+    @property
+    def ranking_seeds(self) -> int:
+        return (self.confirm_seeds + 1) // 2
+
+    @property
+    def closing_evaluations(self) -> int:
+        """After the last generation, three finalists are ranked, and one meets the start."""
+        return 3 * self.ranking_seeds + 2 * self.confirm_seeds
+
     @model_validator(mode="after")
     def _fits_in_memory(self) -> Self:
         if (count := self.population * self.seeds) > MOST_EVALUATIONS:
@@ -122,12 +131,14 @@ def tune(
     checkpoint: Path | None = None,
     on_generation: Callable[[Generation], None] = lambda generation: None,
     is_out_of_time: Callable[[], bool] = lambda: False,
+    may_go_on: bool = False,
 ) -> Tuned:
     """Minimise the mean cost. The result does not depend on `run`, or on interruptions.
 
     `checkpoint` is written after each generation, and resumed from if it is of the same search;
     that search may be given more generations, and the checkpoint of another is set aside.
     `on_generation` hears only of new generations, and none begins once `is_out_of_time`.
+    A search that time has ended is finished, unless it `may_go_on` when there is time again.
 
     >>> problem = Problem(lambda values, seed: {"cost": values["x"] ** 2}, {"x": 3}, {"x": (-5, 5)})
     >>> abs(tune(problem, Search(generations=30)).values["x"]) < 0.01
@@ -170,7 +181,7 @@ def tune(
         recent = np.mean(means[-max(len(means) // 8, 1) :], axis=0)
         finalists += [strategy.values(means[-1]), strategy.values(recent)]
     result = _confirm(problem, search, finalists, run, tuple(history.values()))
-    if checkpoint:
+    if checkpoint and not (may_go_on and len(costs) < search.generations):
         saved.model_copy(update={"result": result, "result_settings": search}).save(checkpoint)
     return result
 
@@ -265,7 +276,7 @@ def _confirm(
     finalists = [values for i, values in enumerate(finalists) if values not in finalists[:i]]
     winner = finalists[0]
     if len(finalists) > 1:
-        seeds = _seeds(search.seed, RANKING, 0, (search.confirm_seeds + 1) // 2)
+        seeds = _seeds(search.seed, RANKING, 0, search.ranking_seeds)
         ranked = [
             _mean(each)["cost"] if _mostly_ran(each) else math.inf
             for each in _evaluate(problem, finalists, seeds, run)
