@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from pitchfit.gait.episodes import Episode, Trace
     from pitchfit.gait.skills.config import Skills
     from pitchfit.platforms.ground import Ground
+    from pitchfit.platforms.stagehand import Stagehand
     from pitchfit.robot.description import Robot
     from pitchfit.servers.framing import Connection
     from pitchfit.servers.rcsssmj.trainer import Trainer
@@ -84,6 +85,10 @@ class Platform(ABC):
     @abstractmethod
     def trainer(self, address: Address) -> Trainer:
         """Connect to the monitor port. Close it, or keep reading its frames."""
+
+    @abstractmethod
+    def stagehand(self) -> Stagehand:
+        """For tuning other teams' agents: it sets their scenes, and clears them away."""
 
     @abstractmethod
     def walk(

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from pitchfit.gait.episodes import Episode, Trace
     from pitchfit.gait.skills.config import Skills
     from pitchfit.platforms.ground import Ground
+    from pitchfit.platforms.stagehand import Stagehand
     from pitchfit.robot.description import Robot
     from pitchfit.servers.address import Address, Server
     from pitchfit.servers.framing import Connection
@@ -62,6 +63,11 @@ class Rcsssmj(Platform):
 
     def trainer(self, address: Address) -> Trainer:
         return Trainer.open(address.host, address.monitor_port)
+
+    def stagehand(self) -> Stagehand:
+        from pitchfit.platforms.rcsssmj.stagehand import RcsssmjStagehand
+
+        return RcsssmjStagehand()
 
     def walk(
         self, walk: WalkConfig, episodes: Sequence[Episode], where: Where, servers: int = 1

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from pitchfit.gait.episodes import Episode, Trace
     from pitchfit.gait.skills.config import Skills
     from pitchfit.platforms.ground import Ground
+    from pitchfit.platforms.stagehand import Stagehand
     from pitchfit.robot.description import Robot
     from pitchfit.servers.address import Address, Server
     from pitchfit.servers.framing import Connection
@@ -68,6 +69,11 @@ class Simspark(Platform):
 
     def trainer(self, address: Address) -> Monitor:
         return Monitor.open(address.host, address.monitor_port)
+
+    def stagehand(self) -> Stagehand:
+        from pitchfit.platforms.simspark.stagehand import SimsparkStagehand
+
+        return SimsparkStagehand()
 
     def walk(
         self, walk: WalkConfig, episodes: Sequence[Episode], where: Where, servers: int = 1
