@@ -1,5 +1,6 @@
 """What it takes, on one server, to put an agent that is not ours through a scene."""
 
+import math
 from abc import ABC, abstractmethod
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -49,10 +50,12 @@ class Stagehand(ABC):
     """The seconds that agents usually need between joining and playing."""
     lifetime: float = 600.0
     """The seconds of work after which a server is replaced."""
+    latest_start: float = math.inf
+    """Once its frames show a later time, it is replaced too, as half-time draws near."""
     play_on: bytes
     kick_off: bytes
     reset: bytes = b"(playMode BeforeKickOff)"
-    """The trainer's commands. After `reset` the game is as on a new server."""
+    """The trainer's commands. `reset` brings the game back to before its kick-off."""
 
     @abstractmethod
     def serve(self, settings: ServerSettings) -> AbstractContextManager[Server]:

@@ -27,7 +27,9 @@ class SimsparkStagehand(Stagehand):
     # Its clock is a single-precision sum, which races while no agent is there.
     lifetime = 30.0
     play_on, kick_off = monitor.set_play_mode("PlayOn"), monitor.set_play_mode("KickOff_Left")
-    reset = Stagehand.reset + monitor.RESET_CLOCK + b"(score (left 0)(right 0))"
+    # The game's clock is not put back, or the last agent's touch would end the next kick-off.
+    reset = Stagehand.reset + b"(score (left 0)(right 0))"
+    latest_start = 60.0
 
     def __init__(self) -> None:
         self._agent_synchronises = False

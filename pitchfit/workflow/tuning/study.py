@@ -1,0 +1,111 @@
+"""Tuning a team's own agent as a tracked run, which ends in a file, a report and a version."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from pitchfit import files
+from pitchfit.errors import PitchfitError
+from pitchfit.report.page import render
+from pitchfit.report.study import study_sections
+from pitchfit.tuning.agents.results import StudyResult
+from pitchfit.tuning.agents.study import Study
+from pitchfit.tuning.agents.tuning import StudyRun
+from pitchfit.tuning.budget import UNTIL_THE_TIME_IS_UP
+from pitchfit.tuning.search import Generation
+from pitchfit.workers import Workers
+from pitchfit.workflow.tuning.driver import tracked_tuning
+
+
+@dataclass(frozen=True)
+class Outputs:
+    tuned: Path
+    report: Path
+    summary: Path
+    failures: Path
+
+    @classmethod
+    def beside(cls, tuned: Path) -> "Outputs":
+        endings = ("report.html", "result.json", "failures")
+        return cls(tuned, *(tuned.with_name(f"{tuned.name}.{ending}") for ending in endings))
+
+    def check(self, study: Study) -> None:
+        own = [study.path, study.file.path, study.file.written_as]
+        for original in own if study.file_in_folder else own[:2]:
+            if self.tuned.exists() and original.exists() and self.tuned.samefile(original):
+                raise PitchfitError(
+                    f"{self.tuned} is one of the study's own files, which are never overwritten; "
+                    "give --out another name"
+                )
+
+
+def tune_study(
+    study: Study,
+    workers: Workers,
+    outputs: Outputs,
+    *,
+    checkpoints: Path,
+    name: str,
+    say: Callable[[str], None],
+) -> StudyResult:
+    """`name` is that of the MLflow experiment, and of the registered model."""
+    settings = study.settings
+    free = {"generations", "confirm_seeds", "margin"}
+    params = {
+        "parameters": len(study.parameters),
+        "search": settings.search.model_dump(exclude=free),
+        **settings.model_dump(mode="json", include={"goal", "scene", "score"}, exclude_none=True),
+    }
+    with (
+        StudyRun(study, workers, checkpoints, outputs.failures) as run,
+        tracked_tuning(
+            name, "tune-agent", params, checkpoints=run.folder, identity=name, say=say
+        ) as tuning,
+    ):
+        total = settings.search.generations
+        of = "" if total == UNTIL_THE_TIME_IS_UP else f"/{total}"
+
+        def report(new: Generation) -> None:
+            best, median = study.sign * new.best, study.sign * new.median
+            figures = {"best": best, "median": median, "sigma": new.sigma, "mean": new.figures}
+            tuning.run.log_metrics(figures, new.number)
+            failed = f"; failed attempts: {run.failed_attempts}" if run.failed_attempts else ""
+            say(f"generation {new.number}{of}: best {best:.4g}, median {median:.4g}{failed}")
+
+        resumes = run.journal.folder.exists()
+        say(
+            f"resuming from {checkpoints}"
+            if resumes
+            else f"tuning {len(study.parameters)} of the numbers in {study.file.path}"
+        )
+        result, tuned = run.search(report)
+        files.write_bytes(outputs.tuned, tuned)
+        result.save(outputs.summary)
+        sections = study_sections(result, outputs.failures.name)
+        files.write_text(outputs.report, render(f"pitchfit: {name}", sections))
+        # Running a finished study again writes its files again, and makes no second version.
+        registered = (
+            run.folder / f"registered-{hashlib.sha256(name.encode() + tuned).hexdigest()[:16]}"
+        )
+        if run.new_evaluations or not registered.exists():
+            tuning.run.log_metrics(metrics(result), len(result.curve))
+            for path in (study.path, outputs.report, outputs.summary):
+                tuning.run.log_file(path)
+            tuning.run.register(name, outputs.tuned, metrics(result))
+            registered.touch()
+    return result
+
+
+def metrics(result: StudyResult) -> dict[str, float | None]:
+    return {
+        "improved": float(result.improved),
+        "gain": result.gain.value,
+        "gain_low": result.gain.low,
+        "gain_high": result.gain.high,
+        "evaluations": result.evaluations,
+        "failed": result.failed,
+        "failed_attempts": sum(result.failures.values()),
+        **{f"start_{name}": value for name, value in result.start.items()},
+        **{f"winner_{name}": value for name, value in result.winner.items()},
+    }

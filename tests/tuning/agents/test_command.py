@@ -1,0 +1,88 @@
+"""`pitchfit tune-agent`, as a team runs it."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from pitchfit.tuning.agents.results import StudyResult
+from pitchfit.workflow.registry import fetch
+
+UNRELIABLE = """
+echo $$ $3 >> calls
+test -e hold && sleep 60
+test $(awk '/^x/ {print ($2 < -1)}' $1) = 1 && echo too far left && exit 1
+bowl > $2
+"""
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_a_killed_run_resumes_and_converges_despite_failures(
+    cli, write_study, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    search = {"generations": 12, "population": 8, "seeds": 1, "sigma": 0.2, "confirm_seeds": 2}
+    path = write_study(UNRELIABLE, search=search, name="bowl")
+    original, calls = Path("params.txt").read_text(), Path("calls")
+    arguments = ["tune-agent", path, "--out", "tuned.txt", "--workers", "1"]
+    with subprocess.Popen(
+        [sys.executable, "-m", "pitchfit", *arguments], stderr=subprocess.PIPE, text=True
+    ) as first:
+        assert any(line.startswith("generation 3/12") for line in first.stderr)
+        Path("hold").touch()
+        wait_until(
+            lambda: any(c.name() == "sleep" for c in psutil.Process(first.pid).children(True))
+        )
+        started = psutil.Process(first.pid).children(recursive=True)
+        os.kill(first.pid, signal.SIGKILL)
+    wait_until(lambda: not any(p.is_running() and p.status() != "zombie" for p in started))
+    Path("hold").unlink()
+    seeds = list(dict.fromkeys(calls.read_text().split()[1::2]))
+    calls.unlink()
+
+    outcome = cli(*arguments)
+    assert outcome.code == 0, outcome.err
+    # The first seed is that of the start's check, and the last that of the unfinished generation.
+    assert len(seeds) >= 5
+    assert set(seeds[1:-1]).isdisjoint(calls.read_text().split()[1::2])
+    comment, x, _, n = Path("tuned.txt").read_text().splitlines()
+    assert (comment, float(x.split("\t")[1]), n) == ("# ours", pytest.approx(3, abs=0.3), "n\t4")
+    assert Path("params.txt").read_text() == original
+
+    result = StudyResult.load("tuned.txt.result.json")
+    assert result.failures == {"crash": 2 * result.failed}
+    kept = list(Path("tuned.txt.failures").glob("*/attempt-2.log"))
+    assert len(kept) == result.failed > 0
+    assert "too far left" in kept[0].read_text()
+    assert [key for key, each in result.parameters.items() if each.mattered] == ["x", "n"]
+    assert "The winner is kept." in outcome.out
+    assert "The winner is kept." in Path("tuned.txt.report.html").read_text()
+    assert fetch("models:/bowl/1").read_text() == Path("tuned.txt").read_text()
+
+
+def test_a_dry_run_makes_one_evaluation_and_writes_nothing(cli, write_study, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    path = write_study("echo >> calls; bowl > $2")
+    outcome = cli("tune-agent", path, "--dry-run", "--workers", 2)
+    assert "The start gives score -5.25" in outcome.out
+    assert "15 evaluations: an estimated" in outcome.out
+    assert Path("calls").read_text() == "\n"
+    assert set(os.listdir()) == {"calls", "bowl.yaml", "evaluate.sh", "params.txt"}  # noqa: PTH208
+
+
+def test_the_original_is_never_overwritten(cli, write_study, tmp_path):
+    path = write_study()
+    (link := tmp_path / "link.txt").symlink_to("params.txt")
+    outcome = cli("tune-agent", path, "--out", link)
+    assert (outcome.code, "never overwritten" in outcome.err) == (1, True)
