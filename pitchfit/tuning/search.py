@@ -48,6 +48,8 @@ class Problem:
     """What the winner must beat, and what is kept if it does not, where that is not `start`."""
     whole: tuple[str, ...] = ()
     """The tuned values that are whole numbers."""
+    may_be_exact: bool = False
+    """Whether scores may have little noise, so that the best candidate ever is a finalist too."""
 
 
 class Search(Record):
@@ -72,8 +74,8 @@ class Search(Record):
 
     @property
     def closing_evaluations(self) -> int:
-        """After the last generation, three finalists are ranked, and one meets the start."""
-        return 3 * self.ranking_seeds + 2 * self.confirm_seeds
+        """At the end, up to four finalists are ranked, and the winner meets the start."""
+        return 4 * self.ranking_seeds + 2 * self.confirm_seeds
 
     @model_validator(mode="after")
     def _fits_in_memory(self) -> Self:
@@ -150,7 +152,7 @@ def tune(
         return saved.result
     costs = list(saved.costs[: search.generations])
     history = {each.number: each for each in saved.history if each.number <= search.generations}
-    means, champion = [], problem.start
+    means, champion, record = [], problem.start, (math.inf, problem.start)
     for index in range(search.generations):
         candidates, number = strategy.ask(), index + 1
         if is_new := index >= len(costs):
@@ -163,6 +165,7 @@ def tune(
             strategy.tell(costs[index])
             means.append(strategy.mean)
             champion = candidates[int(np.argmin(costs[index]))]
+            record = min(record, (min(costs[index]), champion), key=lambda pair: pair[0])
             if is_new:
                 history[number] = _summarise(number, scores, strategy.sigma)
                 on_generation(history[number])
@@ -180,6 +183,7 @@ def tune(
         # Under noise the mean wanders about the optimum, and its own average lies closer.
         recent = np.mean(means[-max(len(means) // 8, 1) :], axis=0)
         finalists += [strategy.values(means[-1]), strategy.values(recent)]
+        finalists += [record[1]] * problem.may_be_exact
     result = _confirm(problem, search, finalists, run, tuple(history.values()))
     if checkpoint and not (may_go_on and len(costs) < search.generations):
         saved.model_copy(update={"result": result, "result_settings": search}).save(checkpoint)

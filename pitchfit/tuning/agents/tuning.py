@@ -65,6 +65,7 @@ class StudyRun:
             {key: (each.low, each.high) for key, each in study.parameters.items()},
             identity=self.identity,
             incumbent=study.untuned,
+            may_be_exact=True,
             whole=tuple(key for key, each in study.parameters.items() if each.whole),
         )
         budget = Budget(60 * (settings.minutes or float("inf")), self.folder / "seconds.txt")

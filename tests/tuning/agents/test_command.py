@@ -76,7 +76,7 @@ def test_a_dry_run_makes_one_evaluation_and_writes_nothing(cli, write_study, tmp
     path = write_study("echo >> calls; bowl > $2")
     outcome = cli("tune-agent", path, "--dry-run", "--workers", 2)
     assert "The start gives score -5.25" in outcome.out
-    assert "15 evaluations: an estimated" in outcome.out
+    assert "16 evaluations: an estimated" in outcome.out
     assert Path("calls").read_text() == "\n"
     assert set(os.listdir()) == {"calls", "bowl.yaml", "evaluate.sh", "params.txt"}  # noqa: PTH208
 
