@@ -284,6 +284,19 @@ stages:
             y: speed
             title: "${item}: speed against the swept parameter"
 
+  tune_agent:
+    foreach: ${parts.study}
+    do:
+      cmd: ${run}.tune_agent ${item}
+      deps:
+        - .code/tune_agent.json
+        - studies/${item}
+      outs:
+        - models/${item}/study
+        - reports/${item}/findings/study.json
+      metrics:
+        - reports/${item}/study.metrics.json: {cache: false}
+
   # DVC deletes a stage's outputs before it runs. With persist, the last good config stays.
   export:
     foreach: ${profiles}

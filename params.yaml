@@ -79,6 +79,7 @@ parts:
   stand_in: [usarsim]
   usarsim: [usarsim]
   hexapod: [hexapod]
+  study: []
 
 ingest: {}
 

@@ -31,6 +31,7 @@ PARTS = {
     "stand_in": Part((), ()),
     "usarsim": Part(("usarsim",), ("usarsim",)),
     "hexapod": Part(("hexapod", "identification"), ("hexapod",)),
+    "study": Part(("study",), ()),
 }
 
 

@@ -53,6 +53,7 @@ class Parts(Record):
     stand_in: list[Name] = []
     usarsim: list[Name] = []
     hexapod: list[Name] = []
+    study: list[Name] = []
 
 
 class HoldOut(Record):
