@@ -75,6 +75,19 @@ def overhead(folder: Path, server: str | None) -> None:
     )
 
 
+def scene_overhead() -> None:
+    """In a scene pitchfit also passes on each message, and reads each frame."""
+    study = Study.read(Path(__file__).parents[1] / "studies/example/study.yaml")
+    evaluator = Evaluator(study, "scene")
+    evaluator(study.untuned, 0)
+    own, whole = time.process_time(), cpu_seconds()
+    for seed in range(10):
+        evaluator(study.untuned, seed)
+    own, whole = (time.process_time() - own) / 10, (cpu_seconds() - whole) / 10
+    put_away()
+    print(f"the example's kick: {whole:.2f} s of CPU, {1000 * own:.0f} ms of them in pitchfit")
+
+
 def killed_and_resumed(folder: Path) -> None:
     (folder / "agent.py").write_text(UNRELIABLE)
     path = write_study(
@@ -103,6 +116,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         for server in (None, "rcsssmj", *(["simspark"] if find_program() else [])):
             overhead(Path(name), server)
+        scene_overhead()
         killed_and_resumed(Path(name))
 
 

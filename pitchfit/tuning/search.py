@@ -29,6 +29,8 @@ It is empty if the evaluation failed. A candidate with a failure is ranked below
 """
 
 TUNING, RANKING, CONFIRMING = range(3)
+FREE_TO_CHANGE = {"generations", "confirm_seeds", "margin"}
+"""The settings that may differ when a search is resumed."""
 MOST_EVALUATIONS = 100_000
 """In one generation. They are all in memory at once, and no search gains from so many."""
 
@@ -342,7 +344,7 @@ def _seeds(seed: int, purpose: int, generation: int, count: int) -> list[int]:
 
 
 def _fingerprint(problem: Problem, search: Search) -> str:
-    settings = search.model_dump(exclude={"generations", "confirm_seeds", "margin"})
+    settings = search.model_dump(exclude=FREE_TO_CHANGE)
     content = [problem.start, list(problem.bounds.items()), problem.identity, settings]
     content += [problem.incumbent] if problem.incumbent else []
     content += [problem.whole] if problem.whole else []

@@ -65,8 +65,15 @@ def tune_agent(
             StudyRun(study, pool, checkpoints, outputs.failures) as run,
         ):
             say("scoring the starting values")
-            outcome = run.try_start()
+            outcome = run.try_start(log=outputs.scene.absolute())
         _print_estimate(study, outcome, workers or (1 if scheduler else usable_cores()))
+        if scene := study.settings.scene:
+            print(f"wrote {outputs.scene}, which a monitor can replay")
+            if scene.task in ("kick", "kick_at") and outcome.figures.get("speed") == 0:
+                warn(
+                    "the ball was not touched. The search may still find it; but if the agent did "
+                    "not try, change the scene's robot, play_mode or seconds"
+                )
         return
     with stoppable(), resumable(out, workers, scheduler) as (pool, say, checkpoints):
         result = tune_study(study, pool, outputs, checkpoints=checkpoints, name=study.name, say=say)

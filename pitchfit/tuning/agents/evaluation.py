@@ -1,5 +1,6 @@
 """Scoring one candidate on one seed, on whichever worker it falls to."""
 
+import os
 import shlex
 import shutil
 import socket
@@ -10,6 +11,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
+from pitchfit import files
 from pitchfit.documents import Record
 from pitchfit.errors import PitchfitError
 from pitchfit.platforms import PLATFORMS
@@ -50,6 +52,8 @@ class Evaluator:
     study: Study
     run: str
     """Tells this run's benches from those of any other that shares a worker."""
+    log: Path | None = None
+    """Where to keep the monitor's log of a scene."""
 
     def __call__(self, values: Values, seed: int, attempts: int = ATTEMPTS) -> Outcome:
         if not self.study.home.is_dir():
@@ -66,20 +70,19 @@ class Evaluator:
                 except Failed as failed:
                     said = {"command": attempt.command, "output": attempt.output}
                     failures.append(Failure(kind=failed.kind, reason=str(failed), **said))
-        seconds = attempt.seconds
         return Outcome(
-            values=values, seed=seed, figures=figures, failures=tuple(failures), seconds=seconds
+            values=values,
+            seed=seed,
+            figures=figures,
+            failures=tuple(failures),
+            seconds=attempt.seconds,
         )
 
 
 class _Attempt:
     def __init__(self, evaluator: Evaluator, bench: Bench, seed: int) -> None:
-        self._study, self._run, self._bench, self._seed = (
-            evaluator.study,
-            evaluator.run,
-            bench,
-            seed,
-        )
+        self._evaluator, self._study = evaluator, evaluator.study
+        self._bench, self._seed = bench, seed
         self._folder = bench.scratch / "evaluation"
         self._result = self._folder / "result" / "result.txt"
         self._blanks: dict[str, object] = {
@@ -119,8 +122,10 @@ class _Attempt:
                 self._start(settings.command, stack),
                 to_the_end=bool(settings.score),
             )
+        if self._evaluator.log:
+            files.write_bytes(self._evaluator.log, played.log)
         if function := study.score_function:
-            return score_log(*function, self._run, played, self._folder)
+            return score_log(*function, self._evaluator.run, played, self._folder)
         return played.figures
 
     def _write(self, values: Values) -> None:
@@ -137,7 +142,7 @@ class _Attempt:
     def _start(self, command: Sequence[str], stack: ExitStack) -> Running:
         settings = self._study.settings
         words = [self._filled(word) for word in command]
-        words[0] = str(Path(words[0]).expanduser()) if words[0].startswith("~/") else words[0]
+        words[0] = os.path.expanduser(words[0])  # noqa: PTH111  Path would drop a leading ./
         variables = {name: self._filled(value) for name, value in settings.env.items()}
         process = stack.enter_context(
             guarded(words, cwd=self._bench.cwd, grace=0, variables=variables)

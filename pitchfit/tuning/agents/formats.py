@@ -14,6 +14,8 @@ NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _NUMBER = re.compile(NUMBER, re.ASCII)
 _NUMBERS = re.compile(rf"[\s\[(\"']*{NUMBER}(?:[\s,\[\]()\"']+{NUMBER})*[\s,\])\"']*", re.ASCII)
 _MOST_KEYS = 1_000_000
+_UNREAD = re.compile(r"[\x7f-\x9f\ud800-\udfff]")
+"""What a comment in another code page leaves in the text, and strict parsers refuse."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,8 @@ def _joined(path: str, part: object) -> str:
 _BLOCK_COMMENT = re.compile(r"(?:^|(?<=\s))/\*.*?(?:\*/|\Z)", re.DOTALL)
 _LINE = re.compile(r"[^\r\n]+")
 _COMMENT = re.compile(r"[#;]|//")
+_REMARK = re.compile(r"(?<=[\d.]) *\t\s*[^\W\d]")
+"""A further column of words, such as a unit."""
 _SECTION = re.compile(r"\s*\[+([^\[\]]+)\]+\s*")
 _ENTRIES = [
     re.compile(r"\s*([^\t]+?)[ \t]*=\s*(\S.*?)\s*"),
@@ -75,7 +79,9 @@ def in_lines(text: str) -> Iterator[Place]:
         if heading := _SECTION.fullmatch(text, start, end):
             section = heading[1].strip()
         elif entry := next(filter(None, (e.fullmatch(text, start, end) for e in _ENTRIES)), None):
-            yield from _value(_joined(section, entry[1].strip("\"'")), text, *entry.span(2))
+            remark = _REMARK.search(text, *entry.span(2))
+            end = remark.start() if remark else entry.end(2)
+            yield from _value(_joined(section, entry[1].strip("\"'")), text, entry.start(2), end)
 
 
 def in_yaml(text: str) -> Iterator[Place]:
@@ -108,7 +114,7 @@ def in_yaml(text: str) -> Iterator[Place]:
             yield from _value(path, text, start if is_verbatim else end, end)
 
     try:
-        documents = list(YAML(typ="safe", pure=True).compose_all(text))
+        documents = list(YAML(typ="safe", pure=True).compose_all(_UNREAD.sub("?", text)))
     except MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise Malformed(line, f"not valid YAML ({error.problem})") from error
@@ -178,7 +184,7 @@ _NAMING = ("name", "key", "id")
 def in_xml(text: str) -> Iterator[Place]:
     """An element goes by its `name`, `key` or `id`, or else its tag; `value` is as its text."""
     try:
-        expat.ParserCreate("utf-8").Parse(text.lstrip().encode(), True)
+        expat.ParserCreate("utf-8").Parse(_UNREAD.sub("?", text).lstrip().encode(), True)
     except expat.ExpatError as error:
         raise Malformed(error.lineno, f"not valid XML ({expat.ErrorString(error.code)})") from error
     opened = [top := _Element("")]

@@ -5,12 +5,13 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from typing import Annotated, Any, Self
+from typing import Any, Self
 
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import field_validator, model_validator
 
 from pitchfit.documents import Record, suggestion
 from pitchfit.errors import PitchfitError
+from pitchfit.tuning.agents.formats import NUMBER
 from pitchfit.tuning.agents.parameter_file import ParameterFile
 
 _DIGITS = 7
@@ -22,16 +23,19 @@ class Range(Record):
     """Where several of `bounds`, `within` and `times` are given, a value must meet them all."""
 
     bounds: tuple[float, float] | None = None
-    within: (
-        Annotated[float, Field(gt=0)]
-        | Annotated[str, StringConstraints(pattern=r"^\d+\.?\d* ?%$")]
-        | None
-    ) = None
+    within: float | str | None = None
     times: tuple[float, float] | None = None
     whole: bool = False
     start: float | None = None
     fixed: bool = False
     """It takes keys out of an earlier pattern."""
+
+    @field_validator("within", mode="before")
+    @classmethod
+    def _is_a_reach(cls, given: Any) -> Any:
+        if not re.fullmatch(rf"(?!-){NUMBER} ?%?", str(given)):
+            raise ValueError("it must be a positive number, or a share such as 20%")
+        return given if str(given).endswith("%") else float(given)
 
     @model_validator(mode="before")
     @classmethod

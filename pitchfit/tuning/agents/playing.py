@@ -1,5 +1,6 @@
 """An agent in a scene. Its messages pass through here, so the server never runs without it."""
 
+import math
 import socket
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
@@ -17,6 +18,7 @@ from pitchfit.tuning.agents.scenes import Figures, Moment, Scene, watch
 
 _POLL_SECONDS = 0.05
 _LAST_WORDS_SECONDS = 1.0
+_NEAR = 1.0
 _IN_PLAY = ("PlayOn", "KickOff_Left")
 
 
@@ -27,6 +29,10 @@ class Played:
     """The monitor's, from a full one."""
     first: int
     """The frame at which the scene had been set."""
+
+    @property
+    def log(self) -> bytes:
+        return b"\n".join([*self.frames, b""])
 
 
 def play(
@@ -76,7 +82,7 @@ class _Stage:
     def _admit(self, door: socket.socket) -> Connection:
         door.settimeout(_POLL_SECONDS)
         while True:
-            with suppress(TimeoutError):
+            with suppress(TimeoutError, ConnectionError):
                 accepted = self._stack.enter_context(door.accept()[0])
                 accepted.settimeout(self._running.timeout)
                 # A probe of the port says nothing, and is no agent.
@@ -106,7 +112,8 @@ class _Stage:
             f"(ball (pos {scene.ball[0]:f} {scene.ball[1]:f} {watcher.ball_radius:f})(vel 0 0 0))"
         )
         self._trainer.send(mode + stagehand.place(player, where, watcher.torso[2]) + ball.encode())
-        while watcher.play_mode == "BeforeKickOff":
+        there = (where.x, where.y)
+        while watcher.play_mode == "BeforeKickOff" or math.dist(watcher.torso[:2], there) > _NEAR:
             self._see()
         # The frame of a move can show the limbs where they were.
         seen = self._see()

@@ -1,5 +1,6 @@
 """The scenes that pitchfit sets for an agent, and how it scores them from the server's frames."""
 
+import cmath
 import math
 import random
 from collections import deque
@@ -7,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from pitchfit.documents import Record
 from pitchfit.errors import PitchfitError
@@ -29,7 +30,7 @@ _AT_REST, _PUSHED, _REACH = 0.02, 0.15, 1.0
 _CARRIED = 1.0
 """A robot that goes this far in a frame was moved by the referee."""
 
-_KICK = {"robot": (-0.5, 0, 0), "ball": (0, 0), "play_mode": "kick_off", "seconds": 10}
+_KICK = {"robot": (-0.5, 0, 0), "ball": (0, 0), "play_mode": "kick_off", "seconds": 15}
 _DEFAULTS: dict[str | None, dict[str, Any]] = {
     None: _KICK,
     "kick": _KICK,
@@ -53,6 +54,8 @@ class Scene(Record):
     """Between the agent's joining and the scene. By default, what suits the server."""
     scatter: tuple[Share, Share] = (0.01, 2.0)
     """The seed moves the robot by up to these metres along each axis, and these degrees."""
+    direction: Annotated[float | None, BeforeValidator(lambda x: None if x == "any" else x)] = 0.0
+    """Along which a kick's distance is measured, or None for whichever way the ball goes."""
     target: tuple[float, float] | None = None
     lying: Literal["back", "front", "either"] = "either"
     stand: float = Field(2.0, ge=0, le=60)
@@ -68,8 +71,9 @@ class Scene(Record):
             return given
         task = given.get("task")
         defaults = _DEFAULTS.get(task, _KICK) if isinstance(task, str) else _KICK
-        if given.get("ball", [0, 0]) not in ([0, 0], (0, 0)):
-            defaults = defaults | {"play_mode": "play_on"}
+        match given.get("ball"):
+            case [int(x) | float(x), int(y) | float(y)] if defaults is _KICK and (x or y):
+                defaults = defaults | {"robot": (x - 0.5, y, 0), "play_mode": "play_on"}
         return defaults | given
 
     @model_validator(mode="after")
@@ -137,6 +141,10 @@ def watch(scene: Scene, moments: Iterator[Moment], dismiss: Callable[[], None]) 
         return {}
     end, speed, fell = _kick(scene, moments, dismiss)
     travel = end - complex(*scene.ball)
+    if scene.direction is None:
+        travel = complex(abs(travel))
+    else:
+        travel *= cmath.rect(1, -math.radians(scene.direction))
     figures = {"distance": travel.real, "sideways": abs(travel.imag), "speed": speed}
     if scene.target is None:
         return {"score": scene.credit(travel.real, fell), **figures, "falls": fell}

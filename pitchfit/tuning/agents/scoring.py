@@ -35,7 +35,7 @@ def load_function(path: Path, name: str, run: str) -> Callable[..., Any]:
 def score_log(path: Path, name: str, run: str, played: Played, folder: Path) -> Figures:
     from pitchfit.logs.formats.recognition import read_log
 
-    (file := folder / "scene.log").write_bytes(b"\n".join([*played.frames, b""]))
+    (file := folder / "scene.log").write_bytes(played.log)
     log = read_log(file)
     ball, robots = (
         rows[rows.frame >= played.first].reset_index(drop=True) for rows in (log.ball, log.robots)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, StringConstraints, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
 from pitchfit import files
 from pitchfit.documents import Record, parse, read_yaml, suggestion
@@ -21,7 +21,7 @@ from pitchfit.tuning.agents.parameter_file import ParameterFile
 from pitchfit.tuning.agents.parameters import Parameter, Range, select
 from pitchfit.tuning.agents.scenes import Scene
 from pitchfit.tuning.budget import UNTIL_THE_TIME_IS_UP
-from pitchfit.tuning.search import Search, Values
+from pitchfit.tuning.search import FREE_TO_CHANGE, Search, Values
 
 BLANK = re.compile(r"(?<!\$)\{(\w+)\}")
 _OF_THE_SERVER = {"host", "port", "monitor_port"}
@@ -44,24 +44,37 @@ def _as_words(given: Any) -> Any:
     return words
 
 
-Word = Annotated[str, StringConstraints(pattern=r"^[^\x00]*$"), BeforeValidator(_as_word)]
+def _like(pattern: str, mend: str) -> AfterValidator:
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(mend)
+        return text
+
+    return AfterValidator(check)
+
+
+Word = Annotated[str, _like(r"[^\0]*", "it holds a null character"), BeforeValidator(_as_word)]
+Name = Annotated[Word, _like(r"\w[\w.-]*", "use only letters, digits and _ . -")]
+Place = Annotated[Word, AfterValidator(os.path.expanduser)]
 Command = Annotated[tuple[Word, ...], Field(min_length=1), BeforeValidator(_as_words)]
 
 
 class Settings(Record):
     """The keys of STUDY.yaml, which docs/tune-agent.md describes."""
 
-    name: Annotated[str, StringConstraints(pattern=r"^[\w][\w.-]*$")] | None = None
-    file: Path
+    name: Name | None = None
+    file: Place
     format: Literal["lines", "ini", "yaml", "json", "xml", "template"] | None = None
     parameters: dict[Word, Range]
-    folder: Path | None = None
+    folder: Place | None = None
     build: Command | None = None
     command: Command
-    env: dict[Annotated[str, StringConstraints(pattern=r"^\w+$")], Word] = {}
+    env: dict[Name, Word] = {}
     server: ServerSettings | None = None
     scene: Scene | None = None
-    score: Annotated[str, StringConstraints(pattern=r"^.+\.py(:\w+)?$")] | None = None
+    score: Annotated[Place, _like(r".+\.py(:\w+)?", "write FILE.py or FILE.py:FUNCTION")] | None = (
+        None
+    )
     goal: Literal["maximise", "minimise"] | None = None
     timeout: float = Field(300, gt=0, le=1e6)
     minutes: float | None = Field(None, gt=0)
@@ -138,7 +151,11 @@ class Study:
     @classmethod
     def read(cls, path: Path, generations: int | None = None, minutes: float | None = None) -> Self:
         """`generations` and `minutes` take the place of the file's own."""
-        content = read_yaml(path)
+        try:
+            content = read_yaml(path)
+        except PitchfitError as error:
+            mend = "; quote a pattern that begins with *" if "alias" in str(error) else ""
+            raise PitchfitError(f"{error}{mend}") from error
         if not isinstance(content, dict):
             raise PitchfitError(f"{path}: it must hold keys such as `file:` and `parameters:`")
         content |= {} if minutes is None else {"minutes": minutes}
@@ -147,8 +164,8 @@ class Study:
             own = {} if generations is None else {"generations": generations}
             content["search"] = limit | search | own
         settings, home = parse(Settings, content, str(path)), path.parent.resolve()
-        file = ParameterFile.read(path.parent / settings.file.expanduser(), settings.format)
-        folder = settings.folder and (home / settings.folder.expanduser()).resolve()
+        file = ParameterFile.read(path.parent / settings.file, settings.format)
+        folder = (home / settings.folder).resolve() if settings.folder else None
         inside = None
         if folder:
             if not folder.is_dir():
@@ -197,16 +214,18 @@ class Study:
 
     def identity(self) -> str:
         """A digest of what decides the scores, with the programs that the command names."""
-        free = {"name": True, "timeout": True, "minutes": True}
-        settings = self.settings.model_dump_json(
-            exclude=free | {"search": {"generations", "confirm_seeds", "margin"}}
-        )
+        free: Any = {"name": True, "timeout": True, "minutes": True, "search": FREE_TO_CHANGE}
+        settings = self.settings.model_dump_json(exclude=free, exclude_defaults=True)
         digest = hashlib.sha256(settings.encode() + self.candidate(self.untuned))
         words = [*self.settings.command, *(self.settings.build or ())]
         named = [
             Path(self.folder or self.home, w.replace("{study}", str(self.home))) for w in words
         ]
-        programs = [p for p in named if p.suffix in _SCRIPTS or os.access(p, os.X_OK)]
+        # What a build makes differs with each candidate.
+        is_built = bool(self.settings.build)
+        programs = [
+            p for p in named if p.suffix in _SCRIPTS or (os.access(p, os.X_OK) and not is_built)
+        ]
         for program in programs + list((self.score_function or ())[:1]):
             if os.path.isfile(program):  # noqa: PTH113  A word may be too long for a path.
                 digest.update(files.read_bytes(Path(program)))

@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +37,7 @@ class StudyRun:
     def __exit__(self, *exception: object) -> None:
         put_away()
 
-    def try_start(self, said: str = "the starting values fail") -> Outcome:
+    def try_start(self, said: str = "the starting values fail", log: Path | None = None) -> Outcome:
         """One evaluation of the start, or an error that shows why there can be none."""
         if function := self.study.score_function:
             load_function(*function, self._evaluator.run)
@@ -44,7 +45,9 @@ class StudyRun:
             PLATFORMS[server.name].require()
         # The retry has another seed, so that one unlucky seed does not bar a study for ever.
         for seed in range(1, ATTEMPTS + 1):
-            (outcome,) = self._workers(self._evaluator, [(self.study.untuned, seed, 1)])
+            (outcome,) = self._workers(
+                replace(self._evaluator, log=log), [(self.study.untuned, seed, 1)]
+            )
             if outcome.figures:
                 self._is_checked = True
                 return outcome

@@ -2,7 +2,9 @@
 
 import hashlib
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from pitchfit import files
@@ -13,9 +15,9 @@ from pitchfit.tuning.agents.results import StudyResult
 from pitchfit.tuning.agents.study import Study
 from pitchfit.tuning.agents.tuning import StudyRun
 from pitchfit.tuning.budget import UNTIL_THE_TIME_IS_UP
-from pitchfit.tuning.search import Generation
+from pitchfit.tuning.search import FREE_TO_CHANGE, Generation
 from pitchfit.workers import Workers
-from pitchfit.workflow.tuning.driver import tracked_tuning
+from pitchfit.workflow.tuning.driver import Tuning, tracked_tuning
 
 
 @dataclass(frozen=True)
@@ -24,10 +26,11 @@ class Outputs:
     report: Path
     summary: Path
     failures: Path
+    scene: Path
 
     @classmethod
     def beside(cls, tuned: Path) -> "Outputs":
-        endings = ("report.html", "result.json", "failures")
+        endings = ("report.html", "result.json", "failures", "scene.log")
         return cls(tuned, *(tuned.with_name(f"{tuned.name}.{ending}") for ending in endings))
 
     def check(self, study: Study) -> None:
@@ -51,43 +54,31 @@ def tune_study(
 ) -> StudyResult:
     """`name` is that of the MLflow experiment, and of the registered model."""
     settings = study.settings
-    free = {"generations", "confirm_seeds", "margin"}
     params = {
         "parameters": len(study.parameters),
-        "search": settings.search.model_dump(exclude=free),
+        "search": settings.search.model_dump(exclude=FREE_TO_CHANGE),
         **settings.model_dump(mode="json", include={"goal", "scene", "score"}, exclude_none=True),
     }
-    with (
-        StudyRun(study, workers, checkpoints, outputs.failures) as run,
-        tracked_tuning(
-            name, "tune-agent", params, checkpoints=run.folder, identity=name, say=say
-        ) as tuning,
-    ):
-        total = settings.search.generations
-        of = "" if total == UNTIL_THE_TIME_IS_UP else f"/{total}"
-
-        def report(new: Generation) -> None:
-            best, median = study.sign * new.best, study.sign * new.median
-            figures = {"best": best, "median": median, "sigma": new.sigma, "mean": new.figures}
-            tuning.run.log_metrics(figures, new.number)
-            failed = f"; failed attempts: {run.failed_attempts}" if run.failed_attempts else ""
-            say(f"generation {new.number}{of}: best {best:.4g}, median {median:.4g}{failed}")
-
-        resumes = run.journal.folder.exists()
-        say(
-            f"resuming from {checkpoints}"
-            if resumes
-            else f"tuning {len(study.parameters)} of the numbers in {study.file.path}"
+    with StudyRun(study, workers, checkpoints, outputs.failures) as run, ExitStack() as stack:
+        if run.journal.folder.exists():
+            say(f"resuming from {checkpoints}")
+        else:
+            say("scoring the starting values")
+            start = run.try_start().figures["score"]
+            say(f"they score {start:.4g}; tuning {len(study.parameters)} of the file's numbers")
+        tuning = stack.enter_context(
+            tracked_tuning(
+                name, "tune-agent", params, checkpoints=run.folder, identity=name, say=say
+            )
         )
-        result, tuned = run.search(report)
+        result, tuned = run.search(partial(_report, run, tuning))
         files.write_bytes(outputs.tuned, tuned)
         result.save(outputs.summary)
         sections = study_sections(result, outputs.failures.name)
         files.write_text(outputs.report, render(f"pitchfit: {name}", sections))
         # Running a finished study again writes its files again, and makes no second version.
-        registered = (
-            run.folder / f"registered-{hashlib.sha256(name.encode() + tuned).hexdigest()[:16]}"
-        )
+        digest = hashlib.sha256(name.encode() + tuned).hexdigest()
+        registered = run.folder / f"registered-{digest[:16]}"
         if run.new_evaluations or not registered.exists():
             tuning.run.log_metrics(metrics(result), len(result.curve))
             for path in (study.path, outputs.report, outputs.summary):
@@ -95,6 +86,18 @@ def tune_study(
             tuning.run.register(name, outputs.tuned, metrics(result))
             registered.touch()
     return result
+
+
+def _report(run: StudyRun, tuning: Tuning, new: Generation) -> None:
+    best, median = run.study.sign * new.best, run.study.sign * new.median
+    figures = {"best": best, "median": median, "sigma": new.sigma, "mean": new.figures}
+    tuning.run.log_metrics(figures, new.number)
+    total = run.study.settings.search.generations
+    of = "" if total == UNTIL_THE_TIME_IS_UP else f"/{total}"
+    failed = f"; failed attempts: {run.failed_attempts}" if run.failed_attempts else ""
+    tuning.say(f"generation {new.number}{of}: best {best:.4g}, median {median:.4g}{failed}")
+    if new.number == total:
+        tuning.say("comparing the finalists and the start on unseen seeds")
 
 
 def metrics(result: StudyResult) -> dict[str, float | None]:

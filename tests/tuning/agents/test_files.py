@@ -10,7 +10,7 @@ from pitchfit.tuning.agents.parameters import Parameter, Range, select
 # Each has @ where its one tuned number goes, and decoys that must stay.
 FILES = [
     ("a.txt", "kick_x", "/*\nkick_x\t7\n*/\n# kick_x\t7\n//kick_x\t7\nkick_x\t\t@ \nkick_xy\t7"),
-    ("a.txt", "step height", "step\t7\nstep height\t@\t# m\n"),
+    ("a.txt", "step height", "step\t7\nstep height\t@\tmetres\n/*\nstep height\t7\n*/\n"),
     ("a.cfg", "gain", "gain @\ngains 7 7\n"),
     ("a.conf", "pose.1", "pose: 7, @, 7 // x, y, z\n"),
     ("a.ini", "kick.x", "; é\n[walk]\nx = 7\n[kick]\nx=@ ; was 7\nname = 7 up\n"),
@@ -27,7 +27,8 @@ SAVINGS = {
     "plain": str.encode,
     "Windows": lambda text: f"\ufeff{text}".replace("\n", "\r\n").encode(),
     "UTF-16": lambda text: f"\ufeff{text}".encode("utf-16-le"),
-    "code page": lambda text: text.encode("cp1252", errors="replace"),
+    "Western": lambda text: text.encode("cp1252", errors="replace"),
+    "Japanese": lambda text: text.replace("踢", "蹴、").encode("shift_jis", errors="replace"),
 }
 
 

@@ -36,6 +36,11 @@ def test_a_kick_is_scored_where_the_ball_rests_and_a_fall_costs():
     assert watched("kick", roll(1, 4))["score"] == pytest.approx(8, abs=0.01)
     fell = watched("kick", roll(1, 4), height=lambda t: 1 if t < 2.5 else 0.2)
     assert (fell["falls"], fell["score"]) == (1, pytest.approx(8 / 4 - 1, abs=0.01))
+    backwards = [
+        watched({"task": "kick", "direction": way}, lambda t: -roll(1, 4)(t))["score"]
+        for way in (0, 180, "any")
+    ]
+    assert backwards == pytest.approx([-8, 8, 8], abs=0.01)
     aimed = watched({"task": "kick_at", "target": [5, 4]}, roll(1, 4))
     assert aimed["score"] == pytest.approx(5, abs=0.01)
 
