@@ -93,6 +93,7 @@ class Description:
     """Whether the ball is what an agent saw rather than the simulator's state."""
     run_names: tuple[str, ...] = ()
     """What a table of tracks calls each run."""
+    calls: tuple[Call, ...] = ()
 
 
 def described(log: Any) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pitchfit.documents import Document, Record
 from pitchfit.errors import PitchfitError
+from pitchfit.logs.log import Call
 
 MANIFEST = "manifest.json"
 
@@ -22,6 +23,7 @@ class Entry(Record):
     assumptions: tuple[str, ...]
     noisy: bool
     run_names: tuple[str, ...]
+    calls: tuple[Call, ...] = ()
     rows: dict[str, int]
     fingerprint: str
     """Equal for logs with the same rows, however they were named, saved or packed."""

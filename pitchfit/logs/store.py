@@ -2,10 +2,9 @@
 
 import shutil
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -13,8 +12,10 @@ import pyarrow.parquet as pq
 from pitchfit import files
 from pitchfit.errors import PitchfitError
 from pitchfit.logs.fingerprint import Fingerprint
-from pitchfit.logs.log import SCHEMAS, Log, Reading, described
+from pitchfit.logs.log import SCHEMAS, Description, Log, Part, Reading, described, with_rows
 from pitchfit.logs.manifest import MANIFEST, Entry, Manifest, manifest_of
+
+_MEND = "run `pitchfit ingest` again"
 
 
 def save_tables(logs: Iterable[Log], folder: Path | str, csv: bool = False) -> None:
@@ -35,27 +36,40 @@ def load_tables(folder: Path | str) -> list[Log]:
     Example:
         >>> [log.name for log in load_tables("tables")]
     """
-    folder = Path(folder)
-    mend = "run `pitchfit ingest` again"
+    return list(each_log(Path(folder)))
+
+
+def each_log(folder: Path) -> Iterator[Log]:
+    """As `load_tables`, with one log in memory at a time."""
     if not (folder / MANIFEST).is_file():
         raise PitchfitError(f"{folder}: it holds no tables; `pitchfit ingest` writes them")
     manifest = Manifest.load(folder / MANIFEST)
     if manifest.storage == "csv":
-        raise PitchfitError(f"{folder}: its tables are CSV; {mend}, without --csv")
-    rows: list[dict[str, Any]] = [{} for _ in manifest.logs]
-    for kind, schema in SCHEMAS.items():
-        path, counts = folder / f"{kind}.parquet", [e.rows.get(kind, 0) for e in manifest.logs]
-        try:
-            whole = pq.ParquetFile(path).read() if any(counts) else schema.empty_table()
-        except (OSError, pa.ArrowException) as error:
-            raise PitchfitError(f"{path}: it is missing or damaged; {mend}") from error
-        if len(whole) != sum(counts) or whole.column_names != schema.names:
-            raise PitchfitError(f"{path}: it does not match {MANIFEST}; {mend}")
-        for tables, count in zip(rows, counts, strict=True):
-            tables[kind], whole = whole.slice(0, count).to_pandas(), whole.slice(count)
-    return [
-        Log(**described(entry), **tables) for entry, tables in zip(manifest.logs, rows, strict=True)
+        raise PitchfitError(f"{folder}: its tables are CSV; {_MEND}, without --csv")
+    tables = [
+        _by_log(folder, kind, [entry.rows.get(kind, 0) for entry in manifest.logs])
+        for kind in SCHEMAS
     ]
+    for entry, *parts in zip(manifest.logs, *tables, strict=True):
+        yield with_rows(Description(**described(entry)), parts)
+
+
+def _by_log(folder: Path, kind: str, counts: Sequence[int]) -> Iterator[Part]:
+    path, waiting = folder / f"{kind}.parquet", SCHEMAS[kind].empty_table()
+    try:
+        if any(counts):
+            with pq.ParquetFile(path) as stored:
+                shape = stored.metadata.num_rows, stored.schema_arrow.names
+            if shape != (sum(counts), waiting.column_names):
+                raise PitchfitError(f"{path}: it does not match {MANIFEST}; {_MEND}")
+        groups = _row_groups([path])
+        for count in counts:
+            while len(waiting) < count:
+                waiting = pa.concat_tables([waiting, next(groups).cast(waiting.schema)])
+            yield kind, waiting.slice(0, count)
+            waiting = waiting.slice(count)
+    except (OSError, pa.ArrowException) as error:
+        raise PitchfitError(f"{path}: it is missing or damaged; {_MEND}") from error
 
 
 def part_path(stem: Path, kind: str) -> Path:
@@ -111,7 +125,7 @@ def _parquet_writer(path: Path, kind: str) -> pq.ParquetWriter:
     return pq.ParquetWriter(path, SCHEMAS[kind], use_dictionary=repeating, write_statistics=False)
 
 
-def _row_groups(parts: Sequence[Path]) -> Iterable[pa.Table]:
+def _row_groups(parts: Sequence[Path]) -> Iterator[pa.Table]:
     for part in parts:
         with pq.ParquetFile(part) as stored:
             yield from map(stored.read_row_group, range(stored.num_row_groups))

@@ -31,7 +31,11 @@ def read(source: Source, options: ReadOptions) -> Reading:
     if stated.get("goal_width", np.inf) < stated.get("goal_depth", 0):
         stated["goal_width"], stated["goal_depth"] = stated["goal_depth"], stated["goal_width"]
     log = source.description(
-        "rcsssmj", server="rcsssmj", header=stated, ball_radius=header.ball_radius(stated)
+        "rcsssmj",
+        server="rcsssmj",
+        header=stated,
+        ball_radius=header.ball_radius(stated),
+        calls=frames.calls.all(),
     )
     return Reading(log, parts(source.name, frames, clock, teleport_delay))
 

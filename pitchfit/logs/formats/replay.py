@@ -1,19 +1,23 @@
 """`.rpl3d` replays, version 1: `S` starts a frame, `b` is the ball, `l` and `r` are robots."""
 
 import json
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
 from pitchfit import files
 from pitchfit.logs.clock import frozen_time, steady_clock
 from pitchfit.logs.formats import header
+from pitchfit.logs.formats.calls import FOULS, Calls, Side
 from pitchfit.logs.formats.recorder import Recorder, floats
 from pitchfit.logs.log import Log
 from pitchfit.logs.options import ReadOptions
 from pitchfit.logs.sources.source import Source
 
 _STOCK_INTERVAL = 0.04
-_SIDES = {b"l": "left", b"r": "right"}
+_SIDES: dict[bytes, Side] = {b"l": "left", b"r": "right"}
+_FOUL_FLAGS = re.compile(rb"0x0*([1-9a-fA-F][0-9a-fA-F]{0,7})")
+"""A bit for each kind of foul, in the server's order."""
 
 
 @dataclass
@@ -29,6 +33,7 @@ class _Replay:
     def __init__(self, source: Source) -> None:
         self.recorder = Recorder(source)
         self.stated: dict[str, float] = {}
+        self.calls = Calls()
         self._source = source
         self._teams = {"left": "", "right": ""}
         self._types: dict[bytes, str] = {}
@@ -43,6 +48,8 @@ class _Replay:
         if kind == b"S" and len(words) >= 2:
             self._end_frame()
             self._frame = _Frame(number, floats(words[:1])[0], files.decode(words[1]))
+            if len(words) >= 4:
+                self.calls.scores(len(self.recorder.game_times), *([x] for x in floats(words[2:4])))
         elif kind == b"b" and frame and len(words) >= 7:
             frame.ball = floats(words[:7])
         elif kind.lower() in _SIDES and frame and len(words) >= 9 + kind.isupper():
@@ -53,6 +60,10 @@ class _Replay:
             if kind.isupper():
                 self._models[robot] = self._types.get(words.pop(1), "")
             frame.robots[robot] = floats(words[2:9])
+            if flags := _FOUL_FLAGS.fullmatch(words[1]):
+                for foul in range(len(FOULS)):
+                    if int(flags[1], 16) >> foul & 1:
+                        self.calls.foul(len(self.recorder.game_times), *robot, foul)
         elif kind == b"EP":
             fields = header.snake_case(self._object(line, number))
             header.merge(self.stated, fields, self._source.warnings)
@@ -112,5 +123,6 @@ def read(source: Source, options: ReadOptions) -> Log:
         server="simspark",
         header=replay.stated,
         ball_radius=header.ball_radius(replay.stated),
+        calls=replay.calls.all(),
         **replay.recorder.tables(clock),
     )

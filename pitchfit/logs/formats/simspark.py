@@ -36,6 +36,7 @@ def read(source: Source, options: ReadOptions) -> Reading:
         server="simspark",
         header=frames.header,
         ball_radius=header.ball_radius(frames.header),
+        calls=frames.calls.all(),
     )
     return Reading(log, parts(source.name, frames, clock, None))
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pitchfit.logs.formats import header
+from pitchfit.logs.formats.calls import Calls
 from pitchfit.logs.formats.scene import scanner as s
 from pitchfit.logs.formats.scene.layout import lay_out
 from pitchfit.logs.formats.scene.robots import find_robots
@@ -42,6 +43,7 @@ class Frames:
         self.scenes: list[list[Identity]] = []
         self.team_names: list[tuple[int, str, str]] = []
         """(frame, side, name), each time that one is stated."""
+        self.calls = Calls()
         self._source, self._y_forward = source, y_forward
         self._columns: dict[int, list[np.ndarray]] = {column: [] for column in _PER_FRAME}
         self._scene = lay_out(parse_tree(b""), [], y_forward)
@@ -80,6 +82,9 @@ class Frames:
                 )
             if status == s.DAMAGED:
                 start = self._skip(block, start, stop)
+            elif status == s.NEW_FOUL:
+                frame = self.ball.rows + int(self._state[s.FRAMES])
+                self.calls.read_fouls(frame, block[start:stop])
             elif status != s.END:
                 self._flush()
                 if status != s.FULL_BUFFER:
@@ -142,6 +147,7 @@ class Frames:
         frames[:, s.FRAME_MODE] = self._mode_codes[modes]
         for column, dtype in _PER_FRAME.items():
             self._columns[column].append(frames[:, column].astype(dtype))
+        self.calls.scores(self.ball.rows, frames[:, s.SCORE_LEFT], frames[:, s.SCORE_RIGHT])
         rows[:, s.ROW_FRAME] += self.ball.rows
         rows[:, s.ROW_ROBOT] += self._first_identity
         self.ball.append(frames)

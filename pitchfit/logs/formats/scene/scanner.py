@@ -15,6 +15,7 @@ from pitchfit.logs.formats.scene.text import (
     at,
     cached_with,
     find,
+    inlined,
     lean,
     places,
     starts,
@@ -24,21 +25,24 @@ from pitchfit.logs.formats.scene.wide import WINDOW, lowest_bit
 from pitchfit.logs.sources.limits import NESTING
 
 # Why `scan` returned.
-END, FULL_BUFFER, NEW_SCENE, NEW_TEAM, DAMAGED, TOO_DEEP = range(6)
+END, FULL_BUFFER, NEW_SCENE, NEW_TEAM, NEW_FOUL, DAMAGED, TOO_DEEP = range(7)
 # Entries of its state.
-LINE, FRAMES, ROWS, MODE, SIGNATURE, TEAM_LINE, STATE_SIZE = range(7)
+LINE, FRAMES, ROWS, MODE, SIGNATURE, TEAM_LINE, FOUL_LINE, STATE_SIZE = range(8)
 # Columns of a frame; POSE is the first of seven.
-GAME_TIME, SERVER_TIME, FRAME_MODE, IS_FULL, MISSHAPEN, FRAME_LINE, HAS_BALL, FRESH, POSE = range(9)
+GAME_TIME, SERVER_TIME, FRAME_MODE, IS_FULL, MISSHAPEN, FRAME_LINE, HAS_BALL, FRESH = range(8)
+HAS_FOUL, SCORE_LEFT, SCORE_RIGHT, POSE = range(FRESH + 1, FRESH + 5)
 FRAME_WIDTH = POSE + 7
 # Columns of a robot's row; after its pose come the yaw, the centre of mass and both feet.
 ROW_FRAME, ROW_ROBOT, ROW_FRESH, ROW_POSE = range(4)
 ROW_WIDTH = ROW_POSE + 17
 
-_N, _D, _S, _F, _BRACKET, _END_BRACKET = b"ndSf[]"
+_N, _D, _S, _F, _L, _BRACKET, _END_BRACKET = b"ndSfl[]"
 _TIME, _MODE, _TEAM = _word(b"(time "), _word(b"(play_mode "), _word(b"(team_")
 _RSG, _RDS, _SG, _GT = _word(b"(RSG "), _word(b"(RDS "), _word(b"(sg "), _word(b"(gt ")
 _SLT, _SCORE, _FOUL = _word(b"(SLT "), _word(b"(score_"), _word(b"(foul ")
 _WAIT = _word(b"(pass_mode_")
+_NAO_REACH = 0.6
+"""No part of a NAO is this many metres from its torso."""
 
 
 class Scene(NamedTuple):
@@ -100,6 +104,7 @@ def _read_line(
     for slot in range(len(spans)):
         spans[slot, 0] = 0
     frame[GAME_TIME] = frame[SERVER_TIME] = frame[FRAME_MODE] = np.nan
+    frame[HAS_FOUL], frame[SCORE_LEFT], frame[SCORE_RIGHT] = 0, np.nan, np.nan
     depth = lists = lists_wanted = nodes = matched = slot = 0
     names_team = False
     window, brackets, in_transform = index - WINDOW, 0, False
@@ -149,6 +154,11 @@ def _read_line(
             frame[IS_FULL], lists_wanted = at(data, kind) == _F, 1
         elif starts(data, index, stop, _TEAM):
             names_team = True
+        elif starts(data, index, stop, _FOUL):
+            frame[HAS_FOUL] = 1
+        elif starts(data, index, stop - 1, _SCORE):
+            side = SCORE_LEFT if at(data, index + len(_SCORE)) == _L else SCORE_RIGHT
+            frame[side] = any_number(data, find(data, SPACE, index, stop), stop)
         depth += 1
     frame[MISSHAPEN] = matched != nodes or matched != len(slots) - 1
     return (END if depth == 0 and lists == lists_wanted > 0 else DAMAGED), names_team
@@ -165,6 +175,15 @@ def _place(data: np.ndarray, scene: Scene) -> None:
         compose(world[scene.parent[slot]], local[slot], world[slot], rotates[slot])
 
 
+@inlined
+def _is_lost(scene: Scene, part: int, torso: int) -> bool:
+    """SimSpark's own log can omit a teleport for some of a robot's parts, which stay behind."""
+    world, squared = scene.world, 0.0
+    for axis in range(9, 12):
+        squared += (world[part, axis] - world[torso, axis]) ** 2
+    return scene.y_forward and squared > _NAO_REACH**2
+
+
 @lean
 def _write_robot(scene: Scene, robot: int, row: np.ndarray) -> None:
     world, masses = scene.world, scene.mass_offset
@@ -172,16 +191,19 @@ def _write_robot(scene: Scene, robot: int, row: np.ndarray) -> None:
     row[ROW_ROBOT], row[ROW_FRESH] = robot, scene.spans[torso, 0] > 0
     row[ROW_POSE + 7] = write_pose(world[torso], scene.y_forward, row[ROW_POSE:])
     for axis in range(3):
-        centre = 0.0
-        for slot in range(torso, end):
-            place = world[slot, 9 + axis]
+        row[ROW_POSE + 8 + axis] = 0.0 if masses[torso, 0] else np.nan
+    for slot in range(torso, end):
+        part = torso if _is_lost(scene, slot, torso) else slot
+        for axis in range(3):
+            place = world[part, 9 + axis]
             for column in range(3):
-                place += world[slot, 3 * column + axis] * masses[slot, 1 + column]
-            centre += masses[slot, 0] * place
-        row[ROW_POSE + 8 + axis] = centre if masses[torso, 0] else np.nan
-        for side in range(2):
-            foot = scene.robots[robot, 1 + side]
-            row[ROW_POSE + 11 + 3 * side + axis] = world[foot, 9 + axis] if foot else np.nan
+                place += world[part, 3 * column + axis] * masses[slot, 1 + column]
+            row[ROW_POSE + 8 + axis] += masses[slot, 0] * place
+    for side in range(2):
+        foot = scene.robots[robot, 1 + side]
+        known = foot > 0 and not _is_lost(scene, foot, torso)
+        for axis in range(3):
+            row[ROW_POSE + 11 + 3 * side + axis] = world[foot, 9 + axis] if known else np.nan
 
 
 @cached_with(poses, text, wide)
@@ -218,6 +240,9 @@ def scan(
             elif names_team and state[TEAM_LINE] != state[LINE]:
                 state[TEAM_LINE] = state[LINE]
                 return NEW_TEAM, start, stop
+            if frame[HAS_FOUL] and state[FOUL_LINE] != state[LINE]:
+                state[FOUL_LINE] = state[LINE]
+                return NEW_FOUL, start, stop
             _place(data, scene)
             if 0 <= frame[FRAME_MODE] < 1000:
                 state[MODE] = int(frame[FRAME_MODE])
