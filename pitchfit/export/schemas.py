@@ -8,6 +8,7 @@ from pitchfit import files
 from pitchfit.agent.config import AgentConfig
 from pitchfit.ball.results import BallReport
 from pitchfit.documents import Document
+from pitchfit.evaluation.matches.results import TeamsReport
 from pitchfit.gait.identification import GaitReport
 from pitchfit.robot.identification.results import RobotFile
 
@@ -16,6 +17,7 @@ _KINDS: dict[str, type[Document]] = {
     "ball": BallReport,
     "gait": GaitReport,
     "robot": RobotFile,
+    "teams": TeamsReport,
 }
 _DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
 

@@ -141,11 +141,15 @@ def _join(parts: Sequence[Path], kind: str, path: Path) -> None:
 
 
 def _join_as_csv(parts: Sequence[Path], kind: str, path: Path) -> None:
+    write_csv(SCHEMAS[kind].names, _row_groups(parts), path)
+
+
+def write_csv(names: Sequence[str], parts: Iterable[pa.Table], path: Path) -> None:
     from pyarrow import csv
 
     with path.open("wb") as stream:
-        stream.write(",".join(SCHEMAS[kind].names).encode() + b"\n")
-        for rows in _row_groups(parts):
+        stream.write(",".join(names).encode() + b"\n")
+        for rows in parts:
             csv.write_csv(_for_spreadsheets(rows), stream, csv.WriteOptions(include_header=False))
 
 

@@ -1,4 +1,4 @@
-"""A picture of a match, from the server's own log."""
+"""What `pitchfit match` adds to a game's report: its picture, and who played."""
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -6,9 +6,20 @@ from matplotlib.patches import Circle, Rectangle
 
 from pitchfit.agent.soccer.percept import Pitch
 from pitchfit.agent.soccer.rcsssmj import PITCHES
+from pitchfit.documents import Provenance
 from pitchfit.evaluation.play.match import MatchResult
 from pitchfit.logs import Log
-from pitchfit.report.parts import ACTUAL, FITTED, MUTED, PALETTE, Picture, new_figure, picture
+from pitchfit.report.parts import (
+    ACTUAL,
+    FITTED,
+    MUTED,
+    PALETTE,
+    Picture,
+    Section,
+    Table,
+    new_figure,
+    picture,
+)
 
 MOVED = 2.5
 """What goes further than this in a frame was put there (m)."""
@@ -26,6 +37,13 @@ def draw_pitch(axes: Axes, pitch: Pitch) -> None:
             [end * x] * 2, np.array([-0.5, 0.5]) * pitch.goal_width, color=ACTUAL, linewidth=4
         )
     axes.set(aspect="equal", xlabel="x (m)", ylabel="y (m)")
+
+
+def configs_section(played: Provenance) -> Section:
+    configs = played.parameters["configs"]
+    rows = [[team, path, played.inputs[path][:12]] for team, path in configs.items()]
+    lead = "; ".join(f"{team} played {path}" for team, path in configs.items())
+    return Section("Configs", [Table(["team", "config", "SHA-256"], rows)], [f"{lead}."])
 
 
 def match_picture(log: Log, result: MatchResult) -> Picture:

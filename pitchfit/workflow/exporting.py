@@ -12,6 +12,7 @@ from pitchfit import files
 from pitchfit.agent.config import AgentConfig
 from pitchfit.documents import Provenance
 from pitchfit.errors import PitchfitError
+from pitchfit.evaluation.matches.results import is_team_metric
 from pitchfit.report.page import render
 from pitchfit.report.parts import Notice, Picture, Section
 from pitchfit.workflow.assembly import PARTS, assemble, write_side_files
@@ -38,7 +39,8 @@ def export(profile: Profile) -> str:
     judged = {key: value for each in found for key, value in each.provenance.inputs.items()}
     logs = {key: value for each in found for key, value in each.logs.items()}
     used = _parameters(name, project)
-    config = assemble(profile, metrics, Provenance(inputs=logs | judged, parameters=used))
+    own = {key: value for key, value in metrics.items() if not is_team_metric(key)}
+    config = assemble(profile, own, Provenance(inputs=logs | judged, parameters=used))
     verdicts = verdicts_on(config, metrics, project.all[name].gates, _last_export(target))
     caveats = [each.caveat for each in found if each.caveat]
     sections = [gates_section(verdicts, [*map(Notice, caveats)])]
@@ -65,11 +67,13 @@ def export(profile: Profile) -> str:
 
 
 def _findings(profile: Profile, project: Project) -> list[Findings]:
-    found = []
+    names = []
     for part in map(PARTS.__getitem__, project.parts_of(profile.name)):
         there = [name for name in part.optional if findings_path(profile, name).exists()]
-        found += [Findings.load(findings_path(profile, n)) for n in (*there, *part.findings)]
-    return found
+        names += [*there, *part.findings]
+    # What the config is made of comes before what the logs show of other teams.
+    names.sort(key=lambda name: name == "teams")
+    return [Findings.load(findings_path(profile, name)) for name in names]
 
 
 def _parameters(name: str, project: Project) -> dict[str, Any]:

@@ -6,11 +6,12 @@ import pytest
 
 from pitchfit.agent.config import AgentConfig
 from pitchfit.ball.results import BallReport
+from pitchfit.evaluation.matches.results import TeamsReport
 from pitchfit.export.schemas import schemas
 from pitchfit.gait.identification import GaitReport
 
 ROOT = Path(__file__).parents[2]
-DOCUMENTS = {"agent": AgentConfig, "ball": BallReport, "gait": GaitReport}
+DOCUMENTS = {"agent": AgentConfig, "ball": BallReport, "gait": GaitReport, "teams": TeamsReport}
 STORED = sorted([*ROOT.glob("tests/data/*.json"), *ROOT.glob("models/*/agent.json")])
 
 

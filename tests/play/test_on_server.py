@@ -1,11 +1,16 @@
 """The commands and the player, on the real server."""
 
+import gzip
 import json
 import shutil
+import socket
 
+import pandas as pd
 import pytest
 
+from pitchfit import files
 from pitchfit.agent.config import AgentConfig
+from pitchfit.errors import PitchfitError
 from pitchfit.evaluation.play.match import MatchResult
 from pitchfit.evaluation.play.trials import solo_trial
 from pitchfit.logs import read_log
@@ -30,13 +35,17 @@ def test_a_long_study_gets_a_new_server_before_half_time(kit, monkeypatch):
         assert ground.ball()[1] == pytest.approx(-3 + 1j, abs=0.01)
 
 
-def test_a_match_is_played_from_both_sides_and_leaves_a_log_and_a_picture(cli, config, tmp_path):
+def test_a_match_is_played_from_both_sides_and_leaves_a_log_and_a_report(cli, config, tmp_path):
     done = cli("match", config, "--numbers", "7", "--seconds", 11, "--out", tmp_path)
     assert done.code == 0, done.err
     assert "Left 0, Right 0" in done.out
     assert (tmp_path / "match.png").read_bytes().startswith(b"\x89PNG")
     result, log = MatchResult.load(tmp_path / "match.json"), read_log(tmp_path / "match.log.gz")
     assert result.sides[0].players[0].kicks >= 1
+    assert result.provenance.inputs == {str(config): files.sha256(config)}
+    kicks = pd.read_csv(tmp_path / "events.csv").query("event == 'kick'")
+    assert list(kicks.robot) == ["left-7"] * result.sides[0].players[0].kicks
+    assert f"Right played {config}" in (tmp_path / "report.html").read_text()
     assert log.ball.x.max() > 3
     lined_up = log.robots[log.robots.t >= result.kick_off].groupby("team").x.first()
     assert lined_up["Left"] == pytest.approx(-lined_up["Right"], abs=0.1)
@@ -46,6 +55,26 @@ def test_a_match_is_played_from_both_sides_and_leaves_a_log_and_a_picture(cli, c
         (log.robots.team == "Right") & log.robots.t.between(result.kick_off, waiting)
     ]
     assert 5.5 < right.x.min() <= right.x.max() < 15
+
+
+def test_a_match_keeps_its_log_if_the_server_dies(cli, config, tmp_path, monkeypatch):
+    def die(kits, numbers, seconds, field, log, *_):
+        log.write_text("frames so far")
+        raise PitchfitError("the server closed the connection")
+
+    monkeypatch.setattr("pitchfit.evaluation.play.match.play_match", die)
+    (tmp_path / "match.log.gz").write_text("an earlier match")
+    done = cli("match", config, "--out", tmp_path)
+    assert done.code == 1 and "unfinished.log.gz" in done.err and "closed" in done.err
+    assert gzip.decompress((tmp_path / "unfinished.log.gz").read_bytes()) == b"frames so far"
+    assert (tmp_path / "match.log.gz").read_text() == "an earlier match"
+
+
+def test_a_port_for_viewers_that_is_taken_is_named(cli, config, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        done = cli("match", config, "--viewer-port", port, "--out", tmp_path)
+    assert done.code == 1 and f"port {port} is taken" in done.err
 
 
 def test_a_team_joins_and_takes_its_roles(cli, config):

@@ -3,15 +3,18 @@
 import gzip
 import shutil
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from pitchfit.cli.console import progress
+from pitchfit.cli.console import err, progress, stoppable
 from pitchfit.cli.playing import check_seconds, load_kit, play_soccer, shirts
 from pitchfit.errors import PitchfitError
 
+LOG, UNFINISHED_LOG = "match.log.gz", "unfinished.log.gz"
 Numbers = Annotated[
     str | None, typer.Option(metavar="1,2,7", help="The shirts, in place of --players.")
 ]
@@ -53,7 +56,7 @@ def match(
     right: Annotated[
         Path | None, typer.Argument(help="The other team's. By default, the same.")
     ] = None,
-    out: Annotated[Path, typer.Option(help="The folder for the log and the picture.")] = Path(
+    out: Annotated[Path, typer.Option(help="The folder for the log and the report.")] = Path(
         "match"
     ),
     players: Annotated[
@@ -64,34 +67,79 @@ def match(
     field: Annotated[
         str, typer.Option(help="fifa7vs7 (55 x 36 m) or fifa (105 x 68).")
     ] = "fifa7vs7",
+    names: Annotated[
+        tuple[str, str], typer.Option(metavar="LEFT RIGHT", help="The teams' names in the log.")
+    ] = ("Left", "Right"),
+    viewer_port: Annotated[
+        int | None,
+        typer.Option(min=1, max=65535, help="Let viewers watch on this port, in real time."),
+    ] = None,
 ) -> None:
-    """Play a short match on a local rcssservermj; save its log, a picture and the result."""
+    """Play a short match on a local rcssservermj; save its log, the result and a report."""
     from pitchfit import files
     from pitchfit.agent.soccer.rcsssmj import PITCHES
+    from pitchfit.servers.rcsssmj.protocol import check_team_name
 
     check_seconds(seconds)
     if field not in PITCHES:
         raise PitchfitError(f"--field is {field!r}; it must be {' or '.join(PITCHES)}")
+    if len(configs := dict(zip(names, (left, right or left), strict=True))) < 2:
+        raise PitchfitError("--names must be two different names")
     chosen, kits = shirts(players, numbers, 3), {}
-    for name, path in (("Left", left), ("Right", right or left)):
+    for name, path in configs.items():
+        check_team_name(name)
         kits[name] = load_kit(path)
         if (server := kits[name].walk.server) != "rcsssmj":
             raise PitchfitError(f"{path}: this config is for {server}; matches run on rcsssmj")
 
+    from pitchfit.cli.analysing import write_analysis
+    from pitchfit.documents import Provenance
+    from pitchfit.evaluation.matches.analysis import analyse
     from pitchfit.evaluation.play.match import play_match
     from pitchfit.logs import read_log
-    from pitchfit.report.match import match_picture
+    from pitchfit.report.match import configs_section, match_picture
 
-    # Begun first, so that a folder that cannot be written is found before the match.
-    with files.atomic_path(out / "match.log.gz") as packed, progress() as say:
-        packed.touch()
-        with tempfile.TemporaryDirectory(prefix="pitchfit-") as folder:
-            result = play_match(kits, chosen, seconds, field, Path(folder, "log"), say)
-            with Path(folder, "log").open("rb") as plain, gzip.open(packed, "wb", 3) as stream:
-                shutil.copyfileobj(plain, stream)
-    result.save(out / "match.json")
-    files.write_bytes(
-        out / "match.png", match_picture(read_log(out / "match.log.gz"), result).content
+    played = Provenance(
+        inputs={str(path): files.sha256(path) for path in configs.values()},
+        parameters={"configs": {name: str(path) for name, path in configs.items()}},
     )
+    files.check_folder(out)
+    if viewer_port:
+        err.print(f"viewers can connect to 127.0.0.1:{viewer_port} once the teams are joining")
+    with stoppable(), _kept_log(out) as plain, progress() as say:
+        result = play_match(kits, chosen, seconds, field, plain, say, viewer_port)
+    result.model_copy(update={"provenance": played}).save(out / "match.json")
     print(result.score)
-    print(f"wrote match.log.gz, match.png and match.json in {out}")
+    log = read_log(out / LOG)
+    files.write_bytes(out / "match.png", match_picture(log, result).content)
+    with progress() as say:
+        analysis = analyse([log], kits[names[0]].ball, say)
+    write_analysis(analysis, out, [configs_section(played)])
+    print(f"wrote {LOG}, match.json, match.png, events.csv, teams.json and report.html in {out}")
+
+
+@contextmanager
+def _kept_log(out: Path) -> Iterator[Path]:
+    """A path for the server's log, which is packed into `out` however the match ends."""
+    from pitchfit import files
+
+    def pack(name: str) -> None:
+        with (
+            files.atomic_path(out / name) as packed,
+            plain.open("rb") as source,
+            gzip.open(packed, "wb", 3) as stream,
+        ):
+            shutil.copyfileobj(source, stream)
+
+    with tempfile.TemporaryDirectory(prefix="pitchfit-") as folder:
+        plain = Path(folder, "log")
+        try:
+            yield plain
+        except BaseException:
+            # Under another name, so that an earlier match's files stay whole.
+            if plain.exists() and plain.stat().st_size:
+                pack(UNFINISHED_LOG)
+                kept = out / UNFINISHED_LOG
+                err.print(f"the match ended early; `pitchfit analyse` reads its log, {kept}")
+            raise
+        pack(LOG)

@@ -1,7 +1,9 @@
 """A match between two configs, on a server of its own."""
 
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+import socket
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Literal
@@ -10,8 +12,11 @@ from pitchfit.agent.soccer.config import Role
 from pitchfit.agent.soccer.player import Kit
 from pitchfit.agent.soccer.team import Team, team_on, warm_up
 from pitchfit.documents import Document, Record
+from pitchfit.errors import PitchfitError
 from pitchfit.platforms.rcsssmj.grounds import FULL_RULES
-from pitchfit.servers.rcsssmj.launch import local_server
+from pitchfit.servers.address import Server
+from pitchfit.servers.process import LOOPBACK
+from pitchfit.servers.rcsssmj.launch import STOCK_PROGRAM, local_server
 from pitchfit.servers.rcsssmj.trainer import Trainer
 
 LINE_UP_SECONDS = 1.5
@@ -56,6 +61,8 @@ class Side(Record):
 
 
 class MatchResult(Document):
+    """Its provenance has each team's config: its path as a parameter, and its hash as an input."""
+
     kind: Literal["match"] = "match"
     field: str
     kick_off: float
@@ -76,14 +83,16 @@ def play_match(
     field: str,
     log: Path | None = None,
     say: Callable[[str], None] = lambda _: None,
+    viewer_port: int | None = None,
+    program: Sequence[str] = STOCK_PROGRAM,
 ) -> MatchResult:
-    """`kits` has one team or two, by name, the left one first."""
+    """`kits` has one team or two, by name, the left one first.
+
+    With a `viewer_port`, monitors can connect there, and the match is no faster than real time.
+    """
     for kit in kits.values():
         warm_up(kit)
-    with (
-        ExitStack() as teams_stay,
-        local_server(log=log, field=field, options=FULL_RULES) as server,
-    ):
+    with ExitStack() as teams_stay, _server(log, field, viewer_port, program) as server:
         teams = []
         for name, kit in kits.items():
             say(f"{name} is joining")
@@ -107,3 +116,22 @@ def play_match(
                 break
         sides = tuple(Side.of(team) for team in teams)
         return MatchResult(field=field, kick_off=start, seconds=seconds, sides=sides)
+
+
+@contextmanager
+def _server(
+    log: Path | None, field: str, viewer_port: int | None, program: Sequence[str]
+) -> Iterator[Server]:
+    options = [*FULL_RULES]
+    if viewer_port:
+        try:
+            socket.create_server((LOOPBACK, viewer_port)).close()
+        except OSError as error:
+            raise PitchfitError(
+                f"port {viewer_port} is taken or not allowed; choose another for the viewers"
+            ) from error
+        options += ["--sync", "--mport", str(viewer_port)]
+    with local_server(
+        log=log, field=field, realtime=bool(viewer_port), options=options, program=program
+    ) as server:
+        yield replace(server, monitor_port=viewer_port or server.monitor_port)

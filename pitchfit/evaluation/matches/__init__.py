@@ -1,0 +1,1 @@
+"""What happened in a match, and what it shows of each team."""
