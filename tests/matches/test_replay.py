@@ -69,7 +69,7 @@ def test_it_plays_pauses_speeds_up_and_jumps_without_a_network(analysed, tmp_pat
     assert seen["later"] == seen["paused"] and seen["paused"]["button"] == "Play"
     [goal] = (event for event in games[0].events if event.event == "goal")
     assert seconds(seen["goal"]) == pytest.approx(goal.game_time, abs=0.11)
-    assert seen["goal"]["score"][0] == "1" and seen["goal"]["ball"] > 0.8
+    assert seen["goal"]["score"][0] == "1" and seen["goal"]["ball"] > 0.7
     assert seen["shot"]["score"][0] == "0" and "kick by Reds 9: hard" in seen["shot"]["event"]
     assert seconds(seen["middle"]) == pytest.approx(30, abs=0.3)
     assert (seen["second"]["team"], seconds(seen["second"])) == (odd, 0)

@@ -57,5 +57,5 @@ def _warn_if_lossy(source: Source, modes: np.ndarray, full: np.ndarray, run: np.
     if late >= 2 and 2 * late >= np.count_nonzero(changes):
         source.warnings.append(
             "a monitor was connected while the server wrote this log, so play modes can be up to "
-            "3 s late and some poses are missing (not `fresh`); a saved stream has neither fault"
+            "3 s late and some poses are missing; a saved stream has neither fault"
         )

@@ -181,7 +181,8 @@ def _is_lost(scene: Scene, part: int, torso: int) -> bool:
     world, squared = scene.world, 0.0
     for axis in range(9, 12):
         squared += (world[part, axis] - world[torso, axis]) ** 2
-    return scene.y_forward and squared > _NAO_REACH**2
+    omitted = not (scene.spans[part, 0] and scene.spans[torso, 0])
+    return scene.y_forward and omitted and squared > _NAO_REACH**2
 
 
 @lean
