@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from pitchfit.ball.summary import counted
 from pitchfit.gait.identification.results import GaitReport, Walk
 from pitchfit.report.parts import (
     ACTUAL,
@@ -22,15 +23,24 @@ from pitchfit.report.parts import (
 PANELS, COLUMNS = 6, 3
 FOOT_COLOURS = {"left": FITTED, "right": PALETTE[0]}
 POOR_RATIO = 0.9
+_SUMMARY = "Steady walks by robot. The period is one step's, and CoM is the centre of mass."
 
 
 def gait_section(report: GaitReport) -> Section:
-    return Section("Gait", list(_blocks(report)))
+    if not report.walks:
+        return Section("Gait", list(_blocks(report)), ["No robot in these logs walks steadily."])
+    best = max(report.walks, key=lambda walk: walk.speed)
+    step = f", with a step every {best.period:.2f} s" if best.period else ""
+    lead = (
+        f"Of {counted(len(report.walks), 'steady walk')} in the logs, the fastest is "
+        f"{f'{best.team} {best.robot}'.strip()}'s, at {best.speed:.2f} m/s{step}."
+    )
+    return Section("Gait", list(_blocks(report)), [lead])
 
 
 def _blocks(report: GaitReport) -> Iterator[Block]:
     if report.walks:
-        yield Table(*report.summary(), caption="Steady walks by robot. The period is one step's.")
+        yield Table(*report.summary(), caption=_SUMMARY)
         if stepped := [walk for walk in report.walks if walk.footsteps]:
             yield _footsteps(_varied(stepped))
         else:
@@ -63,8 +73,8 @@ def _footsteps(walks: Sequence[Walk]) -> Picture:
         axes = figure.add_subplot(rows, min(COLUMNS, len(walks)), index + 1)
         axes.plot(*np.transpose(walk.com_path), color=ACTUAL, linewidth=1, label="centre of mass")
         for side, colour in FOOT_COLOURS.items():
-            places = [(step.x, step.y) for step in walk.footsteps if step.side == side]
-            axes.plot(*np.transpose(places), "s", color=colour, alpha=0.7, label=f"{side} foot")
+            if places := [(step.x, step.y) for step in walk.footsteps if step.side == side]:
+                axes.plot(*np.transpose(places), "s", c=colour, alpha=0.7, label=f"{side} foot")
         axes.plot(0, 0, "o", color=ACTUAL, markersize=4, label="start")
         axes.set_aspect("equal", adjustable="datalim")
         axes.set(xlabel="forward, m", ylabel="left, m")
@@ -98,7 +108,8 @@ def _pendulum(report: GaitReport) -> Iterator[Block]:
     yield Table(
         [*header, "held out, mm", "constant velocity, mm"],
         rows,
-        "The linear inverted pendulum, and its error in the centre of mass one step ahead.",
+        "The linear inverted pendulum. The last two columns are how far it, and a guess of "
+        "constant velocity, miss the centre of mass one step ahead on held-out walks.",
     )
     ratio = report.metrics()["gait_pendulum_ratio"]
     if ratio is not None and ratio > POOR_RATIO:
@@ -122,8 +133,8 @@ def _walks(walks: Sequence[Walk]) -> Table:
         ]
         for walk in walks
     ]
-    header += ["period, s", "s_x, m", "s_y, m", "s_theta, rad"]
-    return Table(header, rows, f"All {len(walks)} steady walks, by game time", folded=True)
+    header += ["period, s", "stride forward, m", "stride left, m", "stride turn, rad"]
+    return Table(header, rows, "Each steady walk, by game time.", folded=True)
 
 
 def _number(value: float | None, decimals: int, scale: float = 1) -> str:

@@ -33,7 +33,7 @@ def trials_section(trials: Sequence[FloorRun]) -> Section:
     figures = trial_metrics(list(trials))
     summary = (
         f"The tuned gait walks at {figures['hexapod_speed']:.2f} m/s, and the defaults at "
-        f"{figures['hexapod_default_speed']:.3f} m/s. It drifts at most "
+        f"{figures['hexapod_default_speed']:.2f} m/s. It drifts at most "
         f"{figures['hexapod_drift']:.1f} degrees in 20 s."
     )
     header = [
@@ -56,7 +56,7 @@ def trials_section(trials: Sequence[FloorRun]) -> Section:
         for trial in trials
     ]
     table = Table(header, rows, "20 s on each floor. A shorter contact time is a stiffer floor.")
-    return Section("On floors that tuning never saw", [summary, MODEL_ONLY, table])
+    return Section("On floors that tuning never saw", [table], [summary, MODEL_ONLY])
 
 
 def gait_section(setups: Mapping[str, Setup], *notices: Notice) -> Section:
@@ -64,7 +64,7 @@ def gait_section(setups: Mapping[str, Setup], *notices: Notice) -> Section:
         name: simulate(setup, max(SECONDS, (CYCLES + 1) * setup.config.drive_period))
         for name, setup in setups.items()
     }
-    return Section("Gait", [*notices, animation(runs), _drives(runs), _footfalls(runs)])
+    return Section("Gait", [animation(runs), _drives(runs), _footfalls(runs)], notices)
 
 
 def sweep_section(setup: Setup, sweep: Sweep, points: Sequence[SweepPoint]) -> Section:
@@ -83,7 +83,9 @@ def sweep_section(setup: Setup, sweep: Sweep, points: Sequence[SweepPoint]) -> S
     blocks: list[Block] = [picture(figure, "sweep", caption)]
     if unstable := [f"{point.value:g}" for point in points if point.speed is None]:
         blocks.append(Notice(f"The simulation is unstable at {', '.join(unstable)}."))
-    return Section(f"Speed against {sweep.parameter}", blocks)
+    best = max(points, key=lambda point: point.speed or 0)
+    lead = f"Of the values tried, {best.value:g} is the fastest, at {best.speed or 0:.2f} m/s."
+    return Section(f"Speed against {sweep.parameter}", blocks, [lead] if best.speed else [])
 
 
 def identification_section(found: IdentifiedHexapod, truth: Mapping[str, float]) -> Section:
@@ -105,13 +107,18 @@ def identification_section(found: IdentifiedHexapod, truth: Mapping[str, float])
             f"Noise included, legs are {held_out.leg_error:.4f} rad off, and feet "
             f"{1000 * held_out.foot_error:.1f} mm."
         )
-    return Section("Identification", [*blocks, *map(Notice, found.warnings)])
+    misses = [abs(x.value / truth[name] - 1) for name, x in found.drives.items() if x.value]
+    lead = f"From simulated motion, {len(misses)} of {len(rows)} hidden drives were found"
+    lead += f", none more than {max(misses):.2%} off." if misses else "."
+    return Section("Identification", blocks, [lead, *map(Notice, found.warnings)])
 
 
 def unreal_section(untuned: HexapodConfig, tuned: HexapodConfig) -> Section:
     pairs = zip(unreal_rows(untuned), unreal_rows(tuned), strict=True)
     rows = [[name, old, new] for (name, old), (_, new) in pairs]
-    return Section("To type into Unreal", [Table(["name", "default", "tuned"], rows)])
+    changed = "; ".join(f"{name} {new}" for name, old, new in rows if new != old)
+    lead = f"Set {changed}." if changed else "The defaults stay as they are."
+    return Section("To type into Unreal", [Table(["name", "default", "tuned"], rows)], [lead])
 
 
 def _drives(runs: Mapping[str, Run]) -> Picture:

@@ -12,7 +12,7 @@ from pitchfit import __version__
 from pitchfit.report.parts import Picture, Section, Table
 
 # Other backticks stay as they are, since they may be part of a user's name for something.
-_COMMAND = re.compile(r"`((?:pitchfit |make |dvc |--\w)[^`]*)`")
+_COMMAND = re.compile(r"`((?:pitchfit |make |dvc |git |--\w)[^`]*)`")
 _FIGURE = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?( ?%)?|-|")
 
 

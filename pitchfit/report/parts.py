@@ -1,6 +1,6 @@
 """What a report's sections are made of.
 
-All text is plain, and the page escapes it. In a paragraph, a lead, a notice or a caption, a
+All text is plain, and the page escapes it. In a paragraph, a lead, a notice, a caption or a cell, a
 pitchfit command or a flag between backticks is set as code.
 """
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from pitchfit.ball.summary import counted
 from pitchfit.documents import Estimate
 from pitchfit.evaluation.play.chasing import BALL_ITSELF, ChaseReport
 from pitchfit.evaluation.play.trials import CHASE_SECONDS, GetUpTrial, KickTrial, RunTrial
@@ -26,6 +27,8 @@ from pitchfit.report.parts import (
     picture,
 )
 
+FEW_TRIALS = 5
+
 
 def play_section(report: PlayReport, server: str = "the real server") -> Section:
     blocks: list[Block] = [
@@ -40,6 +43,12 @@ def play_section(report: PlayReport, server: str = "the real server") -> Section
     if report.solos:
         blocks.append(_solos(report))
     lead: list[str | Notice] = [play_line(report)]
+    counts = [len(each) for each in (report.long_kicks, report.get_ups, report.solos) if each]
+    if counts and min(counts) < FEW_TRIALS:
+        lead.append(
+            "So few trials only show that the skills work at all. Ask for more under "
+            "validate_play in params.yaml to learn how often."
+        )
     if unused := [name for name, kick in report.kicks.items() if not kick.launches]:
         lead.append(
             Notice(f"On this walk these kicks fail, and are not used: {', '.join(unused)}.")
@@ -52,9 +61,9 @@ def play_line(report: PlayReport) -> str:
     if report.long_kicks:
         found.append(f"its long kick goes {report.metrics['play_long_kick']:.1f} m")
     if report.get_ups:
-        found.append(f"it got up after {_share(_timed(report.get_ups))} falls")
+        found.append(f"it got up after {_outcomes(_timed(report.get_ups), 'fall')}")
     if report.solos:
-        found.append(f"alone, it scored in {_share(_timed(report.solos))} runs")
+        found.append(f"alone, it scored in {_outcomes(_timed(report.solos), 'run')}")
     return f"In play, {'; '.join(found)}." if found else "No trial of play was asked for."
 
 
@@ -64,6 +73,10 @@ def _timed(trials: Sequence[GetUpTrial | RunTrial], within: float = math.inf) ->
 
 def _share(outcomes: Sequence[bool]) -> str:
     return f"{sum(outcomes)} of {len(outcomes)}"
+
+
+def _outcomes(outcomes: Sequence[bool], noun: str) -> str:
+    return f"{sum(outcomes)} of {counted(len(outcomes), noun)}"
 
 
 def _figures(report: PlayReport) -> Table:
@@ -78,7 +91,7 @@ def _figures(report: PlayReport) -> Table:
         ("Miss of a kick at a target", mean("pass_miss", "{:.2f} m"), report.passes),
         (
             "Time saved by not stopping",
-            mean("time_saved", "{:.0%}"),
+            mean("time_saved", "{:.0%}") if len(report.from_the_walk) > 1 else "too few trials",
             report.from_the_walk,
         ),
         ("Up again after a fall", _share(_timed(ups)), ups),
@@ -108,8 +121,19 @@ def _kicks(report: PlayReport) -> Table:
         for name, kick in report.kicks.items()
         if (spread := kick.spread) and kick.launches
     ]
-    header = ["Kick", "Launch (m/s)", "Mean distance (m)", "Its sd", "Direction sd (deg)", "Falls"]
-    return Table(header, rows, "The spread that the config carries, measured in process.")
+    header = [
+        "Kick",
+        "Launch (m/s)",
+        "Mean distance (m)",
+        "Its spread",
+        "Spread of direction (deg)",
+        "Falls",
+    ]
+    return Table(
+        header,
+        rows,
+        "The standard deviations that the agent plans with, measured without a server.",
+    )
 
 
 def _along_aim(trials: Sequence[KickTrial], end: str) -> np.ndarray:
@@ -143,17 +167,17 @@ def _solos(report: PlayReport) -> Picture:
     figure, pitch = new_figure(5.0), PLATFORMS[report.server].pitch(report.field)
     axes = figure.subplots()
     draw_pitch(axes, pitch)
-    for number, run in enumerate(report.solos):
+    lines = {}
+    for run in report.solos:
         robot, ball = np.transpose(run.robot), np.transpose(run.ball)
-        axes.plot(*robot, color=FITTED, linewidth=0.8, label=None if number else "robot")
+        [lines["robot"]] = axes.plot(*robot, color=FITTED, linewidth=0.8)
         axes.plot(*robot[:, 0], ".", color=FITTED)
-        axes.plot(
-            *ball, color=ACTUAL if run.seconds else PALETTE[0], label=None if number else "ball"
-        )
+        label, colour = ("ball, scored", ACTUAL) if run.seconds else ("ball, missed", PALETTE[0])
+        [lines[label]] = axes.plot(*ball, color=colour)
     side = min(pitch.width / 2 + 1, 25)
     axes.set(xlim=(max(pitch.length / 2 - 32, -3), pitch.length / 2 + 2), ylim=(-side, side))
-    figure.legend(frameon=False, loc="outside right center")
-    return picture(figure, "solos", "Alone against an empty goal. A ball in orange did not go in.")
+    figure.legend(lines.values(), lines, frameon=False, loc="outside right center")
+    return picture(figure, "solos", "Alone against an empty goal.")
 
 
 def chase_section(report: ChaseReport) -> Section:
@@ -177,7 +201,11 @@ def chase_section(report: ChaseReport) -> Section:
     header = ["Heading for", "Time (s)", "Path (m)", "Time saved (s)", "Path saved (m)"]
     balls = len(report.random[BALL_ITSELF])
     table = Table(header, rows, f"Over {balls} random balls, with paired 95 % intervals.")
-    return Section("Chasing the ball", [paper_figures(report), table])
+    quickest = min(rows, key=lambda row: float(row[1]), default=None)
+    lead = (
+        [f"The quickest way takes {quickest[1]} s on average: {quickest[0]}."] if quickest else []
+    )
+    return Section("Chasing the ball", [paper_figures(report), table], lead)
 
 
 def paper_figures(report: ChaseReport) -> Picture:

@@ -20,6 +20,8 @@ from pitchfit.robot import summary
 from pitchfit.robot.identification.results import HeldOut, RobotFile
 from pitchfit.robot.twin import CYCLE, UNITS
 
+_LADDER = "How well each number of changes explains motion that the fit never saw. Lower is better."
+
 
 def robot_section(found: RobotFile, then: str = "") -> Section:
     """`then` says what to do about a change."""
@@ -48,7 +50,7 @@ def robot_section(found: RobotFile, then: str = "") -> Section:
         *found.advice,
         Table(["", "unit", "value (95 % interval)"], whole, "The whole robot.", True),
         Table(["joint", *columns], joints, "Each joint. Armature is the motor's inertia.", True),
-        Table(["changes", "held-out cost above the best"], ladder, "The ladder.", True),
+        Table(["changes", "held-out cost above the best"], ladder, _LADDER, True),
     ]
     return Section("The robot", blocks, lead)
 

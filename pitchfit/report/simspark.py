@@ -1,5 +1,6 @@
 """The report's sections on the NAO: its runs on SimSpark, and its joints."""
 
+from pitchfit.ball.summary import counted
 from pitchfit.evaluation.nao import AXES, NaoReport
 from pitchfit.evaluation.play.validation import PlayReport
 from pitchfit.platforms.simspark.joints import JointFit
@@ -52,7 +53,7 @@ def joints_section(fit: JointFit) -> Section:
         if limit.value
     ]
     text = (
-        f"In the agent's log, a delay of {fit.delay} x {fit.cycle:g} s explains "
+        f"In the agent's log, a delay of {counted(fit.delay, 'cycle')} of {fit.cycle:g} s explains "
         f"{fit.agreement[fit.delay]:.1%} of the joints' moves. The exported walk uses that delay "
         "and these limits. A joint that seldom met its limit is scaled as the others were."
     )

@@ -27,7 +27,22 @@ def usarsim_section(
     calibration: Calibration, logs: Sequence[Log], trial: RemoteKickTrial | None = None
 ) -> Section:
     title = "USARSim stand-in" if calibration.stand_in else "USARSim"
-    return Section(f"{title}: kicks and reposition", list(_blocks(calibration, logs, trial)))
+    settings = (f"{key} to {spell(getattr(calibration.section, key))}" for key in TUNED_KEYS)
+    lead: list[str | Notice] = [f"In USARBot.ini, set {', '.join(settings)}."]
+    if trial:
+        lead.append(
+            f"A ball that has stopped is then put back after {trial.calibrated.mean_wait:.1f} s "
+            f"instead of {trial.before.mean_wait:.1f}, and {trial.calibrated.taken_rolling} of "
+            f"{trial.calibrated.kicks} were taken while they still rolled."
+        )
+    if calibration.stand_in:
+        lead.append(
+            Notice(
+                "These captures come from pitchfit's stand-in server. They show that the "
+                "calibration works, and say nothing of the real USARSim's ball."
+            )
+        )
+    return Section(f"{title}: kicks and reposition", list(_blocks(calibration, logs, trial)), lead)
 
 
 def describe(estimate: Estimate) -> str:
@@ -39,11 +54,6 @@ def describe(estimate: Estimate) -> str:
 def _blocks(
     calibration: Calibration, logs: Sequence[Log], trial: RemoteKickTrial | None
 ) -> Iterator[Block]:
-    if calibration.stand_in:
-        yield Notice(
-            "These captures come from pitchfit's stand-in server. They show that the calibration "
-            "works, and say nothing of the real USARSim's ball."
-        )
     header = ["", "Measured (95 % interval)"]
     rows = [[name, describe(value)] for name, value in calibration.measurements().items()]
     if trial:
@@ -89,7 +99,7 @@ def _timers(calibration: Calibration, trial: RemoteKickTrial | None) -> Table:
     sections = calibration.before, calibration.section
     rows = [[key, *(spell(getattr(section, key)) for section in sections)] for key in TUNED_KEYS]
     speeds = (section.rule(calibration.units_per_metre).still_speed for section in sections)
-    rows.append(["Vt, mm/s", *(f"{1000 * speed:.1f}" for speed in speeds)])
+    rows.append(["speed that counts as still, mm/s", *(f"{1000 * speed:.1f}" for speed in speeds)])
     caption = (
         "The ini settings, in seconds and Unreal units. A ball counts as rolling while it has "
         f"over {1000 * calibration.rest_distance:g} mm to go."

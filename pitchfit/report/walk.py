@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from PIL import Image, ImageDraw
 
+from pitchfit.ball.summary import counted
 from pitchfit.evaluation.walk.gallery import Animation, Path
 from pitchfit.evaluation.walk.validation import CommandRun, WalkReport
 from pitchfit.gait.config import AxisMap
@@ -33,7 +34,7 @@ def walk_section(report: WalkReport, server: str = "") -> Section:
     server = server or ("a server with the twin's physics" if walk.twin else walk.server)
     blocks: list[Block] = [
         f"The {walk.robot.name} walked on {server} by its own senses, from starts that tuning "
-        "never saw. Pushes, paths and the animation were run in process, on the same model."
+        "never saw. Pushes, paths and the animation were run without a server, on the same model."
     ]
     falls, runs = (
         sum(value or 0 for name, value in metrics.items() if name.endswith(ending))
@@ -50,8 +51,9 @@ def walk_section(report: WalkReport, server: str = "") -> Section:
         blocks += [_tuning_curve(report), _rounds(report)]
     speed = metrics.get("walk_top_speed")
     held = f"holds {speed:.2f} m/s" if speed else "does not hold its top speed"
-    lead = f"The {walk.robot.name} {held}, and fell in {falls:g} of {runs:g} runs."
-    return Section("The tuned walk", blocks, [lead])
+    lead = f"The {walk.robot.name} {held}, and fell in {falls:g} of {counted(round(runs), 'run')}."
+    mend = " The table below says when; tune it further on those tasks, or lower its limits."
+    return Section("The tuned walk", blocks, [lead + mend * bool(falls)])
 
 
 def commands_picture(runs: Sequence[CommandRun]) -> Picture:
@@ -87,7 +89,7 @@ def _figures(report: WalkReport) -> Table:
         ),
         ["Speed when told to stand", shown("standing_speed", "{:.3f} m/s")],
     ]
-    return Table(["", "Worst run"], rows)
+    return Table(["", "Worst run, or count"], rows)
 
 
 def _velocities(report: WalkReport) -> Picture:
@@ -114,9 +116,11 @@ def _velocities(report: WalkReport) -> Picture:
             [each.asked[axis] for each in held],
             [each.achieved[axis] for each in held],
         )
-        axes.plot(asked, achieved, "o", color=FITTED, markersize=4, label="through the map")
+        if held:
+            axes.plot(asked, achieved, "o", color=FITTED, markersize=4, label="through the map")
         axes.set(title=title, xlabel="commanded", ylabel="achieved" if axis == 0 else "")
-    panels[0].legend(frameon=False, fontsize="small", handletextpad=0, borderaxespad=0)
+    if drawn := next((axes for axes in panels if axes.get_legend_handles_labels()[0]), None):
+        drawn.legend(frameon=False, fontsize="small", handletextpad=0, borderaxespad=0)
     caption = (
         "Commanded against achieved velocity. The squares were measured without the map, "
         "and make the map; the dots are other commands, given through it."

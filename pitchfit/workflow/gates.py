@@ -25,6 +25,7 @@ _SLACK = {"walk_top_speed": 0.05, "nao_top_speed": 0.1, "play_long_kick": 0.3}
 """The share by which another run of an equally good config may fall short."""
 _SHARES = ("play_get_ups", "nao_get_ups")
 _FALLS = ("sprint", "command", "tracking")
+_CAPTION = "The gates: limits, in SI units, that a config must keep to be exported."
 _BUILT_IN, _LAST_EXPORT = " by default", " to match the last export, which you may delete"
 
 
@@ -125,12 +126,11 @@ def gates_section(verdicts: list[Verdict], notices: Sequence[Notice] = ()) -> Se
     count = f"all {len(verdicts)} gates" if len(verdicts) > 1 else "its one gate"
     lead: str | Notice = f"The config passed {count}, and was exported."
     if failed := failures(verdicts):
-        lead = Notice(f"The config was not exported: {failed}.")
+        mend = "The sections below show why. Mend the logs, the tuning or the gate, and run again."
+        lead = Notice(f"The config was not exported: {failed}. {mend}")
     elif not verdicts:
         alone = Notice("This profile has no gates, so any fit is exported.")
         return Section("Gates", [], [*notices, alone])
     rows = [[v.name, v.shown, v.rule, "passed" if v.passed else "FAILED"] for v in verdicts]
-    table = Table(
-        ["figure", "measured", "gate", "result"], rows, "The gates, in SI units.", not failed
-    )
+    table = Table(["figure", "measured", "gate", "result"], rows, _CAPTION, not failed)
     return Section("Gates", [table], [*notices, lead])
