@@ -94,6 +94,21 @@ stages:
       metrics:
         - reports/${key}/gait.metrics.json: {cache: false}
 
+  analyse_teams:
+    foreach: ${profiles}
+    do:
+      cmd: ${run}.analyse_teams ${key}
+      deps:
+        - .code/analyse_teams.json
+        - data/tables/${key}
+        - models/${key}/ball.json
+      outs:
+        - models/${key}/teams.json
+        - models/${key}/events.csv
+        - reports/${key}/findings/teams.json
+      metrics:
+        - reports/${key}/teams.metrics.json: {cache: false}
+
   identify_robot:
     foreach: ${parts.walk}
     do:

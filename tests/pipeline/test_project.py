@@ -83,7 +83,8 @@ def test_from_an_empty_project_to_a_promoted_version(cli, tmp_path, monkeypatch)
 
     first = cli("run")
     assert first.code == 0, first.err
-    assert started(first) == {"ingest", "fit_ball", "validate_ball", "identify_gait", "export"}
+    of_logs = {"ingest", "fit_ball", "validate_ball", "identify_gait", "analyse_teams"}
+    assert started(first) == {*of_logs, "export"}
     config = AgentConfig.load(CONFIG)
     assert config.ball.values["alpha_rolling"] == pytest.approx(0.85, rel=0.01)
     assert (

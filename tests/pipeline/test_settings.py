@@ -96,7 +96,7 @@ def test_each_stage_depends_on_the_list_of_its_own_modules():
 
     assert "ingest" in rerun_by("logs/formats/rcg.py") & rerun_by("logs/formats/tracks/cells.py")
     assert "fit_ball" not in rerun_by("logs/formats/rcg.py")
-    assert rerun_by("ball/fit/evolution.py") == {"fit_ball"}
+    assert rerun_by("ball/fit/evolution.py") == {"fit_ball", "analyse_teams"}
     assert rerun_by("report/ball_plots.py") == {"validate_ball"}
     assert "export" in rerun_by("report/page.html.jinja")
     assert "validate_walk" in rerun_by("cli/commands/agent.py") & rerun_by("rcsssmj")
