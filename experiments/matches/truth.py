@@ -36,11 +36,13 @@ def facts_of(notes: Path) -> list[Fact]:
         facts += [Fact("removal", cycle["t"], (robot,)) for robot in cycle["removed"]]
         for side, old, new in zip(("left", "right"), before["score"], cycle["score"], strict=True):
             facts += [Fact("goal", cycle["t"], (side,))] * (new - old)
-    kicks: dict[float, Fact] = {}
-    for kick in (fact for fact in facts if fact.event == "kick"):
-        together = kicks[kick.t].robots if kick.t in kicks else ()
-        kicks[kick.t] = replace(kick, robots=together + kick.robots)
-    return [*kicks.values(), *(fact for fact in facts if fact.event != "kick")]
+    kicks: list[Fact] = []
+    for kick in sorted((fact for fact in facts if fact.event == "kick"), key=lambda fact: fact.t):
+        if kicks and kick.t - kicks[-1].t < 1.5 * CYCLE:
+            kicks[-1] = replace(kicks[-1], robots=kicks[-1].robots + kick.robots)
+        else:
+            kicks.append(kick)
+    return [*kicks, *(fact for fact in facts if fact.event != "kick")]
 
 
 def _contacts(cycles: Sequence[dict], robot: str) -> Iterator[Fact]:

@@ -113,7 +113,7 @@ def _team_line(name: str, team: Team) -> str:
         found.append(f"had the ball for {100 * possession:.0f} % of open play")
     if events["kick"]:
         reaches = [model.distance.mean.value or 0 for model in team.skills.kicks.values()]
-        longest = f", whose longest kind goes {max(reaches):.1f} m" * (max(reaches) > 0)
+        longest = f", whose longest kind goes {max(reaches):.1f} m" if any(reaches) else ""
         found.append(f"made {counted(events['kick'], 'kick')}{longest}")
     line = f"{name} {' and '.join([', '.join(found[:-1]), found[-1]] if found[1:] else found)}."
     if not (falls := events["fall"]):
@@ -179,7 +179,7 @@ def _kicks(analysis: Analysis) -> Section:
         for kick, event in zip(
             game.kicks, [e for e in game.events if e.event == "kick"], strict=True
         )
-        if kick.in_game
+        if kick.is_modelled
     ]
     handles = {}
     for name, colour in zip(_foremost(analysis.report, len(_COLOURS)), _COLOURS, strict=False):

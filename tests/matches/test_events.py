@@ -73,6 +73,18 @@ def test_a_removal_that_the_log_does_not_explain_is_inferred(written):
     assert foul.detail == "probably too near at the opponents' corner kick; moved off the field"
 
 
+def test_a_kick_that_the_referee_stops_at_once_is_told_from_the_foot(written):
+    log, (time, _) = read_log(written()), KICKS[2]
+    ball, robots = (rows[rows.t < time + 1].copy() for rows in (log.ball, log.robots))
+    ball.loc[ball.t > time, ["x", "play_mode"]] = ball.x[ball.t <= time].iloc[-1], "free_kick_right"
+    swung = np.clip(3 * (robots.t - time), -0.3, 0.12) * (robots.robot == "left-9")
+    robots = robots.assign(left_foot_x=robots.x + swung, left_foot_y=robots.y, left_foot_z=0.03)
+    events = events_of(replace(log, ball=ball, robots=robots))
+    kick, [foul] = of_kind(events, "kick")[-1], of_kind(events, "foul")
+    assert (kick.robot, kick.detail, kick.speed) == ("left-9", "annulled", pytest.approx(3))
+    assert (foul.robot, foul.detail) == ("left-9", "probably double touch")
+
+
 def test_a_real_lossy_log(real):
     events = events_of(real)
     [goal], [foul] = of_kind(events, "goal"), of_kind(events, "foul")

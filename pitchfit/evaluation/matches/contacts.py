@@ -8,7 +8,7 @@ import numpy as np
 from numpy.linalg import norm
 
 from pitchfit.ball.state import EARTH_GRAVITY, Array
-from pitchfit.evaluation.matches.timeline import SPARSE, UPRIGHT, Mask, Timeline
+from pitchfit.evaluation.matches.timeline import FASTEST_ROBOT, SPARSE, UPRIGHT, Mask, Timeline
 
 KICK_SPEED, KICK_GAIN = 1.5, 1.0
 """A kick leaves the ball at least that fast and that much faster, in m/s..."""
@@ -24,6 +24,8 @@ _PUSH_SECONDS = 0.12
 _PART_RADII = np.array([0.15, 0.15, 0.1, 0.1, 0.25, 0.15])
 _UNSEEN_LIMBS = np.array([0.3, 0.3, 0.3, 0.3, 0.6, 0.3])
 """How far beyond each part a contact may be, as hands and toes are not in the tables."""
+_TOES = 0.35
+"""From a foot's origin to a ball that it touches."""
 _SWING_BONUS = 0.15
 """A part that moves with the ball is as likely as one at rest that is this much nearer."""
 
@@ -43,6 +45,8 @@ class Contact:
     """The frames between which the ball then moves freely."""
     rests: bool = False
     is_kick: bool = False
+    annulled: bool = False
+    """The referee stopped the ball before a frame showed it move. The velocity is the foot's."""
 
     @property
     def speed(self) -> float:
@@ -72,7 +76,29 @@ def find_contacts(line: Timeline) -> list[Contact]:
         contact = replace(contact, free_until=until, rests=len(rest) > 0)
         contact = replace(contact, velocity=_at_launch(line, contact, velocities))
         _add(contacts, replace(contact, is_kick=_is_kick(line, contact)))
-    return contacts
+    unseen = [
+        each
+        for each in _annulled(line, velocities)
+        if all(abs(each.t - seen.t) > SAME_CONTACT for seen in contacts)
+    ]
+    return sorted([*contacts, *unseen], key=lambda contact: contact.t)
+
+
+def _annulled(line: Timeline, velocities: Array) -> Iterator[Contact]:
+    """A still ball that is awarded to a side must have been struck, if a foot then swings at it."""
+    for frame in map(int, np.flatnonzero(line.awards[3:]) + 2 if line.interval <= SPARSE else ()):
+        place, feet = line.ball[frame], line.feet[:, frame - 1 : frame + 2]
+        gaps = norm(feet[:, 2] - place, axis=2) - line.ball_radius
+        gaps = np.nan_to_num(gaps / line.heights[:, None], nan=np.inf)
+        player, foot = map(int, np.unravel_index(np.argmin(gaps), gaps.shape))
+        swing = max(np.diff(feet[player, :, foot], axis=0) / line.interval, key=norm)
+        before = float(norm(velocities[frame - 2]))
+        if gaps[player, foot] < _TOES and before < _FAINTEST < norm(swing) < FASTEST_ROBOT:
+            yield Contact(
+                *(player, frame, float(line.t[frame]), place, before, swing, frame, frame),
+                is_kick=bool(norm(swing) >= KICK_SPEED),
+                annulled=True,
+            )
 
 
 def _at_launch(line: Timeline, contact: Contact, velocities: Array) -> Array:
@@ -165,7 +191,11 @@ def _is_kick(line: Timeline, contact: Contact) -> bool:
     player, frame = contact.player, contact.frame
     if line.robot_jumps[player, max(frame - line.frames_in(0.2), 0) : frame + 2].any():
         return False
-    if contact.speed >= max(KICK_SPEED, contact.speed_before + KICK_GAIN):
+    # A sparse log shows only the mean speed of a ball that is blocked at once, not its peak.
+    blocked = (
+        line.interval > SPARSE and contact.free_until <= contact.free_from and not contact.rests
+    )
+    if contact.speed >= max(KICK_SPEED * (not blocked), contact.speed_before + KICK_GAIN):
         return True
     away = AWAY * line.heights[player]
     return bool(

@@ -13,7 +13,7 @@ _DOWN, _LEANING, _UP = 0.5, 0.75, 0.85
 _NEAR, _NEAR_WITHOUT_FEET = 0.85, 1.25
 """Between the nearest of two robots' torsos and feet, if one may have upset the other."""
 _TOPPLED = np.cos(np.radians(60))
-_STANDS_SECONDS = 0.7
+_STANDS_SECONDS = 0.5
 _UPSET_SECONDS = 1.2
 
 

@@ -66,8 +66,7 @@ def watch(line: Timeline) -> Watched:
         *samples.share_samples(line, contacts),
     ]
     counts = Counter(_counted(line, events))
-    in_order = [kicks[contact] for contact in sorted(kicks, key=lambda contact: contact.t)]
-    return Watched(game, events, in_order, counts, pd.concat(rows), Film.of(line))
+    return Watched(game, events, [*kicks.values()], counts, pd.concat(rows), Film.of(line))
 
 
 def _contact_event(line: Timeline, contact: Contact, kick: Kick | None) -> Event:
@@ -80,6 +79,8 @@ def _contact_event(line: Timeline, contact: Contact, kick: Kick | None) -> Event
         y=y,
         speed=contact.speed,
     )
+    if contact.annulled:
+        return replace(event, detail="annulled")
     if kick:
         return replace(
             event, seconds=kick.wait, detail=kick.kind + ", cut short" * (not kick.rests)

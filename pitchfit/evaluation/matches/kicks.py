@@ -23,7 +23,8 @@ _LAST_FRAMES = 3
 @dataclass(frozen=True, eq=False)
 class Kick:
     player: Player
-    in_game: bool
+    is_modelled: bool
+    """Whether it is of the game, and its launch was seen."""
     speed: float
     angle: float
     elevation: float
@@ -51,7 +52,7 @@ class Kick:
         reached = min(since.start + max(np.flatnonzero(away), default=0), frame)
         return cls(
             player=player,
-            in_game=bool(line.playing[frame]),
+            is_modelled=bool(line.playing[frame]) and not contact.annulled,
             speed=contact.speed,
             # Backward kicks lie on both sides of a half turn, so they are kept together.
             angle=angle % math.tau if abs(angle) > 0.75 * math.pi else angle,

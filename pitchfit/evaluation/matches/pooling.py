@@ -39,7 +39,7 @@ def _team(name: str, games: Sequence[Watched]) -> Team:
         parts.append(own.assign(block=number + (0 if whole_games else own["block"] * len(games))))
         distances = (event.distance for event in each.events if event.event == "kick")
         for kick, distance in zip(each.kicks, distances, strict=True):
-            if kick.in_game and kick.player.team == name:
+            if kick.is_modelled and kick.player.team == name:
                 wait = None if kick.is_restart else kick.wait
                 cut = distance is not None and not kick.rests
                 figures = kick.speed, kick.angle, kick.elevation, distance, wait

@@ -19,6 +19,8 @@ UPRIGHT = np.cos(np.radians(30))
 """The least height of the torso's own unit z axis."""
 SPARSE = 0.09
 """A log with more seconds between its frames hides a kick's first moments."""
+FASTEST_ROBOT, _FASTEST_BALL = 12.0, 35.0
+"""Anything faster, in m/s, was put there."""
 _FEWEST_FRAMES = 3
 _UNSTATED = {
     **{"field_length": 30.0, "field_width": 20.0, "goal_width": 2.1, "goal_depth": 0.6},
@@ -81,7 +83,7 @@ class Timeline:
         speeds = np.nan_to_num(moves / np.diff(self.t))
         padded = np.pad(speeds, ((0, 0), (1, 1)))
         around = np.maximum(padded[:, :-2], padded[:, 2:])
-        sudden = (speeds > 2.5 * around + 1.5) | (speeds > 12)
+        sudden = (speeds > 2.5 * around + 1.5) | (speeds > FASTEST_ROBOT)
         return np.pad(sudden & (moves > 0.5 * self.heights[:, None]), ((0, 0), (1, 0)))
 
     @cached_property
@@ -91,9 +93,13 @@ class Timeline:
         speeds = moves / np.diff(self.t)
         following = np.r_[speeds[1:], np.inf]
         lies_still = (moves > 0.03) & (following < 0.01 * speeds + 0.005)
-        too_far = (speeds > 35) | (moves > 3) & (speeds > 2.5 * following)
-        awarded = (self.modes[1:] != self.modes[:-1]) & ~np.isin(self.modes[1:], OPEN_PLAY)
-        return np.r_[False, lies_still | too_far | awarded & (following < 0.3 * speeds)]
+        too_far = (speeds > _FASTEST_BALL) | (moves > 3) & (speeds > 2.5 * following)
+        return np.r_[False, lies_still | too_far | self.awards[1:] & (following < 0.3 * speeds)]
+
+    @cached_property
+    def awards(self) -> Mask:
+        """By frame: whether the referee has just stopped play."""
+        return np.r_[False, self.modes[1:] != self.modes[:-1]] & ~np.isin(self.modes, OPEN_PLAY)
 
     def frames_in(self, seconds: float) -> int:
         return max(round(seconds / self.interval), 1)
