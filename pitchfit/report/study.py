@@ -67,6 +67,7 @@ def _parameters(result: StudyResult) -> Section:
         f"These mattered, the most first: {', '.join(mattered[:8])}{more}."
         if mattered
         else "No single parameter's effect stands out from chance in so few candidates."
+        + (f" The likeliest is {ranked[0][0]}." if ranked[0][1].influence else "")
     )
     rows = [
         [

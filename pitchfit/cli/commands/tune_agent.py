@@ -68,7 +68,7 @@ def tune_agent(
             outcome = run.try_start(log=outputs.scene.absolute())
         _print_estimate(study, outcome, workers or (1 if scheduler else usable_cores()))
         if scene := study.settings.scene:
-            print(f"wrote {outputs.scene}, which a monitor can replay")
+            print(f"wrote the monitor's log of the scene to {outputs.scene}")
             if scene.task in ("kick", "kick_at") and outcome.figures.get("speed") == 0:
                 warn(
                     "the ball was not touched. The search may still find it; but if the agent did "

@@ -7,8 +7,8 @@ import numpy as np
 from pitchfit.tuning.agents.evaluation import Outcome
 
 FEWEST_CANDIDATES = 4
-FALSE_ALARMS = 0.05
-"""The share of studies in which some parameter that does nothing is said to matter."""
+FALSE_ALARMS = 0.1
+"""Of the parameters that are said to matter, the share that is expected to do nothing."""
 
 
 def influence(
@@ -19,7 +19,7 @@ def influence(
     Ranks are regressed on each value and its square, so a parameter counts at its optimum too. All
     are standardised within their generation, or whatever drifts during a search would count.
     """
-    from scipy.stats import chi2, rankdata
+    from scipy.stats import chi2, false_discovery_control, rankdata
 
     ranks, slopes, bends = [], [], []
     for batch in batches:
@@ -39,8 +39,8 @@ def influence(
     for index in range(len(keys)):
         terms = np.column_stack([slope[:, index], bend[:, index]])
         shares.append(float(np.mean((terms @ np.linalg.lstsq(terms, rank)[0]) ** 2)))
-    chance = chi2.isf(FALSE_ALARMS / len(keys), 2) / (len(rank) - len(ranks))
-    return {key: (share, bool(share > chance)) for key, share in zip(keys, shares, strict=True)}
+    chances = false_discovery_control(chi2.sf(np.array(shares) * (len(rank) - len(ranks)), 2))
+    return {key: (shares[i], bool(chances[i] < FALSE_ALARMS)) for i, key in enumerate(keys)}
 
 
 def _standardised(columns: np.ndarray) -> np.ndarray:

@@ -95,7 +95,7 @@ def _report(run: StudyRun, tuning: Tuning, new: Generation) -> None:
     total = run.study.settings.search.generations
     of = "" if total == UNTIL_THE_TIME_IS_UP else f"/{total}"
     failed = f"; failed attempts: {run.failed_attempts}" if run.failed_attempts else ""
-    tuning.say(f"generation {new.number}{of}: best {best:.4g}, median {median:.4g}{failed}")
+    tuning.say(f"generation {new.number}{of}: best {best:z.4g}, median {median:z.4g}{failed}")
     if new.number == total:
         tuning.say("comparing the finalists and the start on unseen seeds")
 

@@ -19,6 +19,14 @@ test -e hold && sleep 60
 test $(awk '/^x/ {print ($2 < -1)}' $1) = 1 && echo too far left && exit 1
 bowl > $2
 """
+UNTRACKED = """
+from pathlib import Path
+from pitchfit.tuning.agents.tuning import Study, StudyRun
+from pitchfit.workers import in_process
+kept = Path("tuned.txt.checkpoints"), Path("tuned.txt.failures")
+StudyRun(Study.read(Path("bowl.yaml")), in_process, *kept).search(print)
+"""
+"""The command's search, without the seconds that MLflow takes to start."""
 
 
 def wait_until(condition):
@@ -32,14 +40,11 @@ def test_a_killed_run_resumes_and_converges_despite_failures(
     cli, write_study, tmp_path, monkeypatch
 ):
     monkeypatch.chdir(tmp_path)
-    search = {"generations": 12, "population": 8, "seeds": 1, "sigma": 0.2, "confirm_seeds": 2}
+    search = {"generations": 10, "population": 8, "seeds": 1, "sigma": 0.2, "confirm_seeds": 2}
     path = write_study(UNRELIABLE, search=search, name="bowl")
     original, calls = Path("params.txt").read_text(), Path("calls")
-    arguments = ["tune-agent", path, "--out", "tuned.txt", "--workers", "1"]
-    with subprocess.Popen(
-        [sys.executable, "-m", "pitchfit", *arguments], stderr=subprocess.PIPE, text=True
-    ) as first:
-        assert any(line.startswith("generation 3/12") for line in first.stderr)
+    with subprocess.Popen([sys.executable, "-uc", UNTRACKED], stdout=subprocess.PIPE) as first:
+        assert any(line.startswith(b"number=3 ") for line in first.stdout)
         Path("hold").touch()
         wait_until(
             lambda: any(c.name() == "sleep" for c in psutil.Process(first.pid).children(True))
@@ -51,7 +56,7 @@ def test_a_killed_run_resumes_and_converges_despite_failures(
     seeds = list(dict.fromkeys(calls.read_text().split()[1::2]))
     calls.unlink()
 
-    outcome = cli(*arguments)
+    outcome = cli("tune-agent", path, "--out", "tuned.txt", "--workers", "1")
     assert outcome.code == 0, outcome.err
     # The first seed is that of the start's check, and the last that of the unfinished generation.
     assert len(seeds) >= 5

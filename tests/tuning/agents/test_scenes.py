@@ -73,8 +73,8 @@ def example(folder, **keys):
 def test_the_example_kicks_further_after_tuning_on_the_real_server(tmp_path):
     with example(
         tmp_path,
-        parameters={"lift.right_hip": {"bounds": [-70, -40], "start": -55}},
-        scene={"task": "kick", "robot": [-0.3, 0.1, 0], "seconds": 0.4, "stand": 0.6},
+        parameters={"lift.right_hip": {"bounds": [-70, -45], "start": -58}},
+        scene={"task": "kick", "robot": [-0.3, 0.1, 0], "seconds": 0.4, "stand": 0.3},
         search={"generations": 1, "population": 4, "seeds": 1, "confirm_seeds": 2, "margin": 0},
     ) as run:
         result, tuned = run.search(lambda generation: None)
