@@ -111,5 +111,6 @@ def _influences(result: StudyResult, keys: list[str]) -> Picture:
         figure,
         "parameters",
         "How much of the ranking within generations each parameter explains; blue is more than "
-        "chance would. One that acts only together with others can still be grey.",
+        "chance would, though one in ten of those is a false alarm. One that acts only together "
+        "with others can still be grey.",
     )

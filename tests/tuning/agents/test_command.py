@@ -70,7 +70,9 @@ def test_a_killed_run_resumes_and_converges_despite_failures(
     kept = list(Path("tuned.txt.failures").glob("*/attempt-2.log"))
     assert len(kept) == result.failed > 0
     assert "too far left" in kept[0].read_text()
-    assert [key for key, each in result.parameters.items() if each.mattered] == ["x", "n"]
+    x, idle, n = result.parameters.values()
+    assert (x.mattered, n.mattered) == (True, True)
+    assert idle.influence < min(x.influence, n.influence)
     assert "The winner is kept." in outcome.out
     assert "The winner is kept." in Path("tuned.txt.report.html").read_text()
     assert fetch("models:/bowl/1").read_text() == Path("tuned.txt").read_text()
