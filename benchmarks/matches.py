@@ -3,7 +3,7 @@
     python benchmarks/matches.py [--sample MATCH.log] [--seconds 600]
 
 The default match is a stand-in: 33 s of a real 2-a-side game, with its robots copied to 22 places,
-and looped. It exits with 1 if a target is missed.
+and looped. It exits with 1 if a target is missed. One is in wall time, so use an idle machine.
 """
 
 import argparse
@@ -75,7 +75,9 @@ def main() -> None:
         for name, cost in (("ingest", read), ("analyse", analysed)):
             print(f"{name}: {cost.seconds:.1f} s ({cost.cpu_seconds:.1f} CPU s)")
         share = analysed.seconds / (2 * read.seconds + 10)
+        in_cpu_time = analysed.cpu_seconds / (2 * read.cpu_seconds + 10)
         results = [
+            check("CPU time over twice the ingest's plus 10 s", in_cpu_time, at_most=1),
             check("time over twice the ingest's plus 10 s", share, at_most=1),
             check("page, MB", Path(folder, "report.html").stat().st_size / 1e6, at_most=15),
         ]

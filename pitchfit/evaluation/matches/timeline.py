@@ -132,7 +132,7 @@ def _timeline(log: Log, ball: pd.DataFrame, rows: pd.DataFrame) -> Timeline:
 
     w, x, y, z = rows[["qw", "qx", "qy", "qz"]].to_numpy().T
     ups = np.column_stack([2 * (x * z + w * y), 2 * (y * z - w * x), 1 - 2 * (x * x + y * y)])
-    standing = rows["z"][ups[:, 2] > UPRIGHT].groupby(rows["model"]).median()
+    standing = rows.loc[ups[:, 2] > UPRIGHT, ["model", "z"]].groupby("model")["z"].median()
     who = list(groups.size().index)
     sides = [robot.partition("-")[0] for robot, *_ in who]
     named = {(team, side) for (_, team, *_), side in zip(who, sides, strict=True)}
