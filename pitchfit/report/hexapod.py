@@ -84,7 +84,7 @@ def sweep_section(setup: Setup, sweep: Sweep, points: Sequence[SweepPoint]) -> S
     if unstable := [f"{point.value:g}" for point in points if point.speed is None]:
         blocks.append(Notice(f"The simulation is unstable at {', '.join(unstable)}."))
     best = max(points, key=lambda point: point.speed or 0)
-    lead = f"Of the values tried, {best.value:g} is the fastest, at {best.speed or 0:.2f} m/s."
+    lead = f"Changing only this, {best.value:g} is the fastest tried, at {best.speed or 0:.2f} m/s."
     return Section(f"Speed against {sweep.parameter}", blocks, [lead] if best.speed else [])
 
 

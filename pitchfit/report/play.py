@@ -159,8 +159,8 @@ def _landings(report: PlayReport) -> Picture:
     axes.plot(0, 0, "o", color=ACTUAL)
     axes.set(xlabel="along the aim (m)", ylabel="to its left (m)")
     axes.set_aspect("equal", "datalim")
-    axes.legend(frameon=False, loc="upper left")
-    return picture(figure, "kicks", "Where each kick came to rest.")
+    figure.legend(frameon=False, loc="outside lower center", ncols=3)
+    return picture(figure, "kicks", "Where each kick from the black dot came to rest.")
 
 
 def _solos(report: PlayReport) -> Picture:

@@ -113,7 +113,7 @@ def _team_line(name: str, team: Team) -> str:
         found.append(f"had the ball for {100 * possession:.0f} % of open play")
     if events["kick"]:
         reaches = [model.distance.mean.value or 0 for model in team.skills.kicks.values()]
-        longest = f", whose longest kind goes {max(reaches):.1f} m" if any(reaches) else ""
+        longest = f", of which the longest kind goes {max(reaches):.1f} m" if any(reaches) else ""
         found.append(f"made {counted(events['kick'], 'kick')}{longest}")
     line = f"{name} {' and '.join([', '.join(found[:-1]), found[-1]] if found[1:] else found)}."
     if not (falls := events["fall"]):
@@ -216,12 +216,16 @@ def _comparison(comparison: Comparison) -> Section:
             first, second = (skills.number(x, meaning) for x in (each.first, each.second))
             found.append(f"{meaning.label} ({first} against {second} {meaning.unit}".strip() + ")")
     clear = sum(each.is_clear for each in comparison.differences.values())
+    compared = len(comparison.differences)
     lead = f"{comparison.first} and {comparison.second} differ clearly in "
     if not clear:
-        lead += "nothing that these games show; more games would narrow the intervals."
+        lead += "nothing that these games show. More games would narrow the intervals."
     else:
-        lead += f"{clear} of {counted(len(comparison.differences), 'figure')}"
-        lead += f", among them {'; '.join(found[:4])}." if found else "."
+        lead += f"{clear} of {counted(compared, 'figure')}"
+        lead += f"{':' if len(found[:4]) == clear else ', such as'} {'; '.join(found[:4])}" * any(
+            found
+        )
+        lead += ". Chance alone often gives that many." if 20 * clear <= compared + 10 else "."
     caption = (
         f"{comparison.first} less {comparison.second}. A difference is clear when its interval "
         "leaves out zero, which one in twenty does by chance."
@@ -243,7 +247,9 @@ def _referee(analysis: Analysis) -> Section:
     for name in _foremost(analysis.report, _TEAMS_IN_THE_LEAD):
         own = (e.detail for e in calls if (e.event, e.team) == ("foul", name))
         if reasons := Counter(detail.partition(";")[0].partition(",")[0] for detail in own):
-            listed = ", ".join(f"{why} ({count})" for why, count in reasons.most_common(3))
+            listed = ", ".join(
+                why + f" ({count})" * (len(reasons) > 1) for why, count in reasons.most_common(3)
+            )
             lead.append(f"{name} was penalised {_times(reasons.total())}: {listed}.")
     table = Table(header, rows, caption, folded=len(rows) > 25)
     return Section("Goals and fouls", [table] if rows else [], lead)
