@@ -45,7 +45,7 @@ def write_study(folder: Path, **keys: object) -> Path:
 
 def cpu_seconds() -> float:
     """Of this process, and of all that it has started."""
-    running = sum(sum(c.cpu_times()[:2]) for c in psutil.Process().children(recursive=True))
+    running = sum(sum(c.cpu_times()[:4]) for c in psutil.Process().children(recursive=True))
     return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) + running
 
 

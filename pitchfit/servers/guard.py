@@ -2,8 +2,9 @@
 
 Whoever starts this holds the other end of that pipe. However it dies, even by SIGKILL, the system
 closes the pipe, and the command is ended, with all that it started, and FOLDER is removed. A byte
-on the pipe pauses or resumes the command. This runs for every evaluation of an agent, so it
-imports little.
+on the pipe pauses or resumes the command.
+
+With no arguments it is a nursery, which forks a guard for each request on a socket.
 """
 
 import os
@@ -50,6 +51,33 @@ def main(folder: str, cwd: str, grace: float, command: list[str]) -> int:
     if abandoned.is_set():
         _remove(folder)
     return code if code >= 0 else 128 - code
+
+
+def nurse() -> int:
+    """A request is a guard's two streams and a line of JSON. The answer is its exit code."""
+    import ctypes  # noqa: F401  This and shutil load once, for all guards.
+    import json
+    import shutil  # noqa: F401
+    import socket
+
+    owner = socket.socket(fileno=os.dup(0))
+    with suppress(OSError, ValueError):
+        while streams := socket.recv_fds(owner, 1, 2)[1]:
+            arguments, environment = json.loads(owner.makefile("rb").readline())
+            if not (pid := os.fork()):
+                owner.close()
+                for stream, number in zip((*streams, streams[1]), range(3), strict=True):
+                    os.dup2(stream, number)
+                os.environ.update(environment)
+                os._exit(_from_arguments(arguments))
+            for stream in streams:
+                os.close(stream)
+            owner.sendall(bytes([os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) % 256]))
+    return 0
+
+
+def _from_arguments(arguments: list[str]) -> int:
+    return main(arguments[0], arguments[1], float(arguments[2]), arguments[3:])
 
 
 def _start(command: list[str], cwd: str) -> subprocess.Popen[bytes]:
@@ -117,4 +145,4 @@ def _remove(folder: str) -> None:
 
 if __name__ == "__main__":
     # Without the interpreter's own tidying up, which would take a fifth of the time.
-    os._exit(main(sys.argv[1], sys.argv[2], float(sys.argv[3]), sys.argv[4:]))
+    os._exit(_from_arguments(sys.argv[1:]) if sys.argv[1:] else nurse())

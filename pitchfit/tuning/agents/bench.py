@@ -13,7 +13,7 @@ from pitchfit.errors import PitchfitError
 from pitchfit.platforms import PLATFORMS
 from pitchfit.recording.watcher import BallWatcher
 from pitchfit.servers.address import Server
-from pitchfit.servers.process import guarded
+from pitchfit.servers.process import guard_nursery, guarded
 from pitchfit.tuning.agents.study import Study
 
 IDLE_SECONDS = 15.0
@@ -29,6 +29,7 @@ class Bench:
         self._server: Server | None = None
         self._worked = 0.0
         self.scratch = self._kept.enter_context(guarded([])).folder
+        self.nursery = self._kept.enter_context(guard_nursery())
         self._kept.enter_context(self._serving)
         self.cwd = study.home
         if study.folder:
@@ -83,10 +84,6 @@ def _reset(server: Server, name: str) -> bool:
                 return seen.time
 
             wait_until(lambda: not watcher.has_robots)
-            # Only a change of mode shows that the reset has landed.
-            if watcher.play_mode == "BeforeKickOff":
-                trainer.send(stagehand.play_on)
-                wait_until(lambda: watcher.play_mode != "BeforeKickOff")
             trainer.send(stagehand.reset)
             return wait_until(lambda: watcher.play_mode == "BeforeKickOff") < stagehand.latest_start
     except PitchfitError:

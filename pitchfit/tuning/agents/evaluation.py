@@ -145,7 +145,13 @@ class _Attempt:
         words[0] = os.path.expanduser(words[0])  # noqa: PTH111  Path would drop a leading ./
         variables = {name: self._filled(value) for name, value in settings.env.items()}
         process = stack.enter_context(
-            guarded(words, cwd=self._bench.cwd, grace=0, variables=variables)
+            guarded(
+                words,
+                cwd=self._bench.cwd,
+                grace=0,
+                variables=variables,
+                nursery=self._bench.nursery,
+            )
         )
         self.command = shlex.join(words)
 

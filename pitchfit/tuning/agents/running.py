@@ -55,9 +55,9 @@ class Running:
         return Failed("crash", f"it ended with exit code {code}")
 
     def pause(self) -> None:
-        """Sleep for a small share of the time so far, so that a quick command is seen quickly."""
+        """For a small share of the time so far, so that a quick result is seen quickly."""
         self.check_time()
-        time.sleep(min(0.001 + (time.monotonic() - self.began) / 100, 0.02))
+        self.ending(min(0.002 + (time.monotonic() - self.began) / 100, 0.01))
 
     def finish(self) -> None:
         while not (ending := self.ending()):
