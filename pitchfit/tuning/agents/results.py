@@ -60,7 +60,8 @@ class StudyResult(Document):
             return f"The start is kept, because {self.gain.reason}."
         before, after = self.start["score"], self.winner["score"]
         way = "higher" if self.goal == "maximise" else "lower"
-        share = f", or {self.gain.value / before:.0%}" if before > 0 and after >= 0 else ""
+        is_telling = before > 0 and 0 <= after < 3 * before
+        share = f", or {100 * self.gain.value / before:.0f} %" if is_telling else ""
         return (
             f"On {self.confirm_seeds} unseen seeds the start scores {before:.4g} and the winner "
             f"{after:.4g} ({way} is better). The gain is {self.gain.value:.3g}{share} (95 % "

@@ -27,7 +27,7 @@ class StudyRun:
         self.folder = checkpoints / self.identity[:12]
         """Each version of a study has its own, so going back to an earlier one resumes that."""
         self.journal = Journal(study, self.folder / "evaluations", failures)
-        self.new_evaluations = self.failed_attempts = 0
+        self.failed_attempts = 0
         self._workers, self._evaluator = workers, Evaluator(study, uuid.uuid4().hex)
         self._is_checked = False
 
@@ -92,7 +92,6 @@ class StudyRun:
                 # A full disk or a deleted agent must not use up the generations.
                 self.try_start("every evaluation failed, and now the starting values do too")
             self.journal.add(jobs, outcomes)
-            self.new_evaluations += len(outcomes)
             self.failed_attempts += sum(len(each.failures) for each in outcomes)
         sign = self.study.sign
         return [o.figures and {"cost": sign * o.figures["score"], **o.figures} for o in outcomes]

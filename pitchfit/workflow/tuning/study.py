@@ -1,8 +1,7 @@
 """Tuning a team's own agent as a tracked run, which ends in a file, a report and a version."""
 
-import hashlib
+import json
 from collections.abc import Callable
-from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -15,7 +14,7 @@ from pitchfit.tuning.agents.results import StudyResult
 from pitchfit.tuning.agents.study import Study
 from pitchfit.tuning.agents.tuning import StudyRun
 from pitchfit.tuning.budget import UNTIL_THE_TIME_IS_UP
-from pitchfit.tuning.search import FREE_TO_CHANGE, Generation
+from pitchfit.tuning.search import Generation
 from pitchfit.workers import Workers
 from pitchfit.workflow.tuning.driver import Tuning, tracked_tuning
 
@@ -53,38 +52,30 @@ def tune_study(
     say: Callable[[str], None],
 ) -> StudyResult:
     """`name` is that of the MLflow experiment, and of the registered model."""
-    settings = study.settings
-    params = {
-        "parameters": len(study.parameters),
-        "search": settings.search.model_dump(exclude=FREE_TO_CHANGE),
-        **settings.model_dump(mode="json", include={"goal", "scene", "score"}, exclude_none=True),
-    }
-    with StudyRun(study, workers, checkpoints, outputs.failures) as run, ExitStack() as stack:
+    shown = {"goal", "scene", "score", "minutes", "search"}
+    params = study.settings.model_dump(mode="json", include=shown, exclude_none=True)
+    params["parameters"] = len(study.parameters)
+    # A run registers one version, so a search that is given longer goes on in another.
+    identity = json.dumps([name, params])
+    with StudyRun(study, workers, checkpoints, outputs.failures) as run:
         if run.journal.folder.exists():
             say(f"resuming from {checkpoints}")
         else:
             say("scoring the starting values")
             start = run.try_start().figures["score"]
             say(f"they score {start:.4g}; tuning {len(study.parameters)} of the file's numbers")
-        tuning = stack.enter_context(
-            tracked_tuning(
-                name, "tune-agent", params, checkpoints=run.folder, identity=name, say=say
-            )
-        )
-        result, tuned = run.search(partial(_report, run, tuning))
-        files.write_bytes(outputs.tuned, tuned)
-        result.save(outputs.summary)
-        sections = study_sections(result, outputs.failures.name)
-        files.write_text(outputs.report, render(f"pitchfit: {name}", sections))
-        # Running a finished study again writes its files again, and makes no second version.
-        digest = hashlib.sha256(name.encode() + tuned).hexdigest()
-        registered = run.folder / f"registered-{digest[:16]}"
-        if run.new_evaluations or not registered.exists():
+        with tracked_tuning(
+            name, "tune-agent", params, checkpoints=run.folder, identity=identity, say=say
+        ) as tuning:
+            result, tuned = run.search(partial(_report, run, tuning))
+            files.write_bytes(outputs.tuned, tuned)
+            result.save(outputs.summary)
+            sections = study_sections(result, outputs.failures.name)
+            files.write_text(outputs.report, render(f"pitchfit: {name}", sections))
             tuning.run.log_metrics(metrics(result), len(result.curve))
             for path in (study.path, outputs.report, outputs.summary):
                 tuning.run.log_file(path)
             tuning.run.register(name, outputs.tuned, metrics(result))
-            registered.touch()
     return result
 
 

@@ -75,7 +75,11 @@ def test_a_killed_run_resumes_and_converges_despite_failures(
     assert idle.influence < min(x.influence, n.influence)
     assert "The winner is kept." in outcome.out
     assert "The winner is kept." in Path("tuned.txt.report.html").read_text()
-    assert fetch("models:/bowl/1").read_text() == Path("tuned.txt").read_text()
+    first_version = Path("tuned.txt").read_text()
+    assert (
+        cli("tune-agent", path, "--out", "tuned.txt", "--workers", 1, "--generations", 0).code == 0
+    )
+    assert [fetch(f"models:/bowl/{n}").read_text() for n in (1, 2)] == [first_version, original]
 
 
 def test_a_dry_run_makes_one_evaluation_and_writes_nothing(cli, write_study, tmp_path, monkeypatch):
