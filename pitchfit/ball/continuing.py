@@ -8,7 +8,7 @@ import numpy as np
 from pitchfit.ball import motion
 from pitchfit.ball.config import BallConfig
 from pitchfit.ball.simulate import trace
-from pitchfit.ball.state import FOREVER, POSITION, VELOCITY, Array, Z
+from pitchfit.ball.state import FOREVER, ORIENTATION, POSITION, VELOCITY, Array, Z
 from pitchfit.ball.window import Frames, best_windows
 
 _LONGEST_INTERVAL, _FASTEST_BALL = 2.0, 100.0
@@ -34,11 +34,12 @@ def continue_tracks(config: BallConfig, tracks: Sequence[Array], horizons: Array
         )
         for rows in tracks
     ]
-    states, ages, errors = map(np.array, zip(*best_windows(config, frames), strict=True))
+    states, ages, errors, turning = map(np.array, zip(*best_windows(config, frames), strict=True))
     order = np.argsort(horizons)
     times = np.minimum(ages[:, None] + np.r_[0.0, horizons[order]], FOREVER)
     path = trace(config.physics, config.packed, states, times)
     now, places = path[:, 0].copy(), path[:, 1:, POSITION][:, np.argsort(order)]
+    now[~turning, ORIENTATION] = 0.0  # an inferred one earns no narrower radius
     travel = np.linalg.norm(places - now[:, None, POSITION], axis=2)
     radii = np.array(
         [
@@ -65,6 +66,7 @@ def _fault(config: BallConfig, track: Frames, now: Array) -> str:
         )
     if now[VELOCITY] @ now[VELOCITY] > _FASTEST_BALL**2:
         return f"it moves at over {_FASTEST_BALL:g} m/s, so its positions are probably in cm or mm"
-    if track.positions[-1, Z] < 0.3 * config.rest_height - 5 * config.noise:
+    # A fast ball sinks deep into a soft ground, but only for a frame or two.
+    if track.positions[-3:, Z].max() < 0.3 * config.rest_height - 5 * config.noise:
         return "it lies under the fitted floor, so z is probably not up, or has another zero"
     return ""

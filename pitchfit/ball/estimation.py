@@ -17,6 +17,8 @@ from pitchfit.ball.state import ORIENTATION, POSITION, SIZE, SPIN, VELOCITY, VX,
 
 Rows = NDArray[np.intp] | NDArray[np.bool_] | slice
 _NUDGE = 1e-6
+_TURN = 0.1
+"""A step changes an unseen quaternion by about this much at most."""
 _ITERATIONS = 7
 _SCAN = 25
 _FASTEST_SPIN = 400.0
@@ -46,6 +48,10 @@ class Windows:
 
     def without_rotation(self) -> "Windows":
         return replace(self, orientations=None)
+
+    def speed_error(self, noise: Array | float) -> Array:
+        """The standard deviation of a line's slope through each window, at this noise."""
+        return np.asarray(noise / self.times.std(axis=1) / self.times.shape[1] ** 0.5)
 
 
 def estimate(config: BallConfig, windows: Windows, start: Array | None = None) -> Array:
@@ -106,10 +112,13 @@ def linearise(
     config: BallConfig, windows: Windows, states: Array, damping: Array | float = 1e-9
 ) -> Linearised:
     model = MODELS[config.model]
-    unknowns = 9 if model.spins else 6
+    unseen = _seeks_orientation(windows, states)
+    unknowns = (ORIENTATION if unseen else SPIN if model.spins else VELOCITY).stop
     nudges = _NUDGE * np.eye(unknowns + 1, SIZE, -1)
     nudges[:, SPIN] /= config.radius
     trials = states[:, None] + nudges
+    if unseen:
+        _normalise(trials)
     errors = misfit(config, config.packed, windows, trials)
     freedom = _freedom(windows)
     # A window that the model cannot follow is noisier than the log, and says less about spin.
@@ -134,9 +143,18 @@ def linearise(
     normal = slopes @ slopes.transpose(0, 2, 1)
     diagonal = np.einsum("wii->wi", normal)
     diagonal += np.reshape(damping, (-1, 1)) * diagonal + 1.0
+    diagonal[:, ORIENTATION] += _TURN**-2
     inverse = -np.linalg.solve(normal, slopes) * (nudges[1:].sum(axis=1) / _NUDGE)[:, None]
     step = np.einsum("wun,wn->wu", inverse, residuals[:, 0])
     return Linearised(cost, errors[:, 0], step, inverse[..., : errors.shape[2]] * weight)
+
+
+def _seeks_orientation(windows: Windows, states: Array) -> bool:
+    return windows.orientations is None and bool(states[:, ORIENTATION].any())
+
+
+def _normalise(states: Array) -> None:
+    states[..., ORIENTATION] /= np.linalg.norm(states[..., ORIENTATION], axis=-1, keepdims=True)
 
 
 def _freedom(windows: Windows) -> int:
@@ -160,6 +178,8 @@ def descend(config: BallConfig, windows: Windows, start: Array) -> tuple[Array, 
         trial[better, : near.step.shape[1]] += near.step[gained > 0]
         trial[worse] = 0.75 * states[worse] + 0.25 * trial[worse]
         damping[worse] *= 100
+        if _seeks_orientation(windows, start):
+            _normalise(trial)
         trial[:, SPIN] = trial[:, SPIN].clip(-2 * _FASTEST_SPIN, 2 * _FASTEST_SPIN)
         active = active[np.abs(gained) > 0.02]
         if not len(active):

@@ -12,7 +12,7 @@ from pitchfit.ball import motion
 from pitchfit.ball.config import BallConfig
 from pitchfit.ball.simulate import bound, trace
 from pitchfit.ball.spin import expect_spin
-from pitchfit.ball.state import FOREVER, POSITION, SIZE, SPIN, VELOCITY, Array, Z
+from pitchfit.ball.state import FOREVER, ORIENTATION, POSITION, SIZE, SPIN, VELOCITY, Array, Z
 from pitchfit.ball.window import Frames, best_windows
 from pitchfit.errors import PitchfitError
 
@@ -40,6 +40,7 @@ class Ball:
     _lag: float = 0.0
     """How old the state is: a model with fixed steps has one only at their ends."""
     _speed_error: float = 0.0
+    _rotation_seen: bool = False
 
     @classmethod
     def moving(
@@ -108,7 +109,7 @@ class Ball:
         config, state = self.config, self._state.copy()
         move = bound(motion.move, config.physics)
         lag = move(config.packed, config.setup, state, self._lag + _delay(seconds))
-        return Ball(config, state, max(lag, 0.0), self._speed_error)
+        return Ball(config, state, max(lag, 0.0), self._speed_error, self._rotation_seen)
 
     def at(self, seconds: float) -> Array:
         """Its position that many seconds from now."""
@@ -132,8 +133,11 @@ class Ball:
         """
         ahead = self._rest if seconds == math.inf else self.at(seconds)
         travel = math.dist(ahead, self.position)
-        setup = self.config.setup
-        radius = motion.radius_of(setup, self._state, self._speed_error, float(seconds), travel)
+        state = self._state.copy()
+        state[ORIENTATION] *= self._rotation_seen  # an inferred one earns no narrower radius
+        radius = motion.radius_of(
+            self.config.setup, state, self._speed_error, float(seconds), travel
+        )
         return radius if radius >= 0 else None
 
     @property

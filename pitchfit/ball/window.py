@@ -13,11 +13,15 @@ from numpy.typing import NDArray
 from pitchfit.ball.config import BallConfig
 from pitchfit.ball.estimation import Windows, estimate, misfit
 from pitchfit.ball.noise import noise_of
-from pitchfit.ball.state import SIZE, Array, Z
+from pitchfit.ball.orientation import estimate_oriented
+from pitchfit.ball.state import ORIENTATION, SIZE, Array, Z
+from pitchfit.ball.typical import most_typical
 
 _SIZES = (3, 4, 6, 9, 13, 19, 28, 42, 64, 128, 256)
 _LONGEST = 3.0
 _FEWEST_FOR_NOISE = 8
+_FEWEST_ORIENTED, _MOST_ORIENTED = 12, 28
+_CLEARLY_BETTER, _PAST_A_TOUCH = 0.7, 1.5
 
 
 class Frames(NamedTuple):
@@ -34,6 +38,8 @@ class Start(NamedTuple):
     state: Array
     age: float
     speed_error: float
+    rotation_seen: bool
+    """If not, any orientation in the state was inferred."""
 
 
 def best_window(
@@ -54,7 +60,7 @@ def best_windows(config: BallConfig, tracks: Sequence[Frames]) -> list[Start]:
         parts = zip(*(tracks[number][: 2 + turns] for number in members), strict=True)
         columns = [np.array([column[-usable:] for column in part]) for part in parts]
         found = _surest(config.model_copy(update={"noise": noise}), Windows(*columns))
-        starts.update(zip(members, map(Start, *found), strict=True))
+        starts.update(zip(members, found, strict=True))
     return [starts[number] for number in range(len(tracks))]
 
 
@@ -64,13 +70,13 @@ def _noise(config: BallConfig, t: Array, positions: Array) -> float:
     return float(2 ** np.round(np.log2(own))) if own > 10 * config.noise else config.noise
 
 
-def _surest(config: BallConfig, tracks: Windows) -> tuple[Array, list[float], list[float]]:
+def _surest(config: BallConfig, tracks: Windows) -> list[Start]:
     count, usable = tracks.times.shape
     states, ages, errors = np.zeros((count, SIZE)), np.zeros(count), np.full(count, np.inf)
     active = np.arange(count)
     for size in sorted({min(size, usable) for size in _SIZES}):
         last = tracks[active][:, -size:]
-        window = Windows(last.times - last.times[:, :1], last.positions)
+        window = _from_zero(last)
         found = np.zeros((len(active), SIZE))
         turns = _shows_rotation(config, last)
         if (~turns).any():
@@ -81,22 +87,49 @@ def _surest(config: BallConfig, tracks: Windows) -> tuple[Array, list[float], li
             found[turns] = estimate(
                 config, Windows(window.times[turns], window.positions[turns], unit)
             )
-        misses = misfit(config, config.packed, window, found[:, None])[:, 0]
-        # Few frames can fit closely by luck, so their scatter counts for more.
-        freedom = max(3 * size - 7, 1)
-        scatter = np.sqrt((misses**2).sum(axis=1) / freedom) * (1 + 6 / freedom)
-        scatter = np.hypot(np.nan_to_num(scatter, nan=1e6), config.noise)
-        error = scatter / window.times.std(axis=1) / size**0.5
+        error = _speed_error(config, window, found)
         better = error < errors[active]
         rows = active[better]
-        states[rows], ages[rows], errors[rows] = (
-            found[better],
-            window.times[better, -1],
-            error[better],
-        )
+        states[rows] = most_typical(config, window[better], found[better])
+        ages[rows], errors[rows] = window.times[better, -1], error[better]
         if not len(active := active[error <= 20 * errors[active]]):
             break
-    return states, ages.tolist(), errors.tolist()
+    seen = states[:, ORIENTATION].any(axis=1)
+    if config.physics.feels_orientation:
+        _orient(config, tracks, np.flatnonzero(~seen), states, ages, errors)
+    return list(map(Start, states, ages.tolist(), errors.tolist(), seen.tolist()))
+
+
+def _orient(
+    config: BallConfig, tracks: Windows, rows: NDArray, states: Array, ages: Array, errors: Array
+) -> None:
+    """Replace these rows' starts where an orientation explains a longer window clearly better."""
+    size = min(tracks.times.shape[1], _MOST_ORIENTED)
+    while len(rows) and size >= _FEWEST_ORIENTED:
+        window = _from_zero(tracks[rows][:, -size:])
+        plain = _speed_error(config, window, estimate(config, window))
+        if not (unexplained := _CLEARLY_BETTER * plain > window.speed_error(config.noise)).any():
+            return
+        rows, window, plain = rows[unexplained], window[unexplained], plain[unexplained]
+        found = estimate_oriented(config, window)
+        error = _speed_error(config, window, found)
+        # A greater error than the short window's means that this one reaches past a touch.
+        better = (error < _CLEARLY_BETTER * plain) & (error < _PAST_A_TOUCH * errors[rows])
+        states[rows[better]], ages[rows[better]] = found[better], window.times[better, -1]
+        rows, size = rows[~better], size * 2 // 3
+
+
+def _from_zero(windows: Windows) -> Windows:
+    return Windows(windows.times - windows.times[:, :1], windows.positions)
+
+
+def _speed_error(config: BallConfig, window: Windows, states: Array) -> Array:
+    size = window.times.shape[1]
+    misses = misfit(config, config.packed, window, states[:, None])[:, 0]
+    # Few frames can fit closely by luck, so their scatter counts for more.
+    freedom = max(3 * size - 7, 1)
+    scatter = np.sqrt((misses**2).sum(axis=1) / freedom) * (1 + 6 / freedom)
+    return window.speed_error(np.hypot(np.nan_to_num(scatter, nan=1e6), config.noise))
 
 
 def _shows_rotation(config: BallConfig, windows: Windows) -> NDArray[np.bool_]:

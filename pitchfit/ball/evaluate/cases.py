@@ -12,6 +12,8 @@ from pitchfit.ball.state import FOREVER, Array
 
 _SLOW = 0.3
 """No case starts once the ball is slower than this, in m/s: it would flatter every model."""
+Pick = tuple[int, Episode, Rows]
+"""An episode's number, the episode, and some of its frames."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,11 @@ class Cases:
     targets: Array
     reached: NDArray[np.bool_]
     """Whether the log shows the ball at that horizon; for an endless one, at rest."""
+
+    @classmethod
+    def following(cls, windows: Windows, episode: NDArray[np.intp]) -> "Cases":
+        """Cases whose targets are their own frames."""
+        return cls(windows, episode, windows.times, windows.positions, windows.times >= 0)
 
     def __len__(self) -> int:
         return len(self.episode)
@@ -60,17 +67,20 @@ def cases_of(
         for n, episode in enumerate(episodes)
         for start in _starts(episode, framing.frames, starts)
     ]
-    lower = np.array([0.0, 0.0, framing.floor])
-    windows = Windows(
-        np.array([e.t[part] - e.t[part.start] for _, e, part in picks]),
-        np.array([e.positions[part] for _, e, part in picks]) - lower,
+    later = [_later(episode, part, np.asarray(horizons)) for _, episode, part in picks]
+    times, targets, reached = (np.array(column) for column in zip(*later, strict=True))
+    numbers, targets = np.array([n for n, _, _ in picks]), targets - (0.0, 0.0, framing.floor)
+    return Cases(windows_of(picks, framing), numbers, times, targets, reached)
+
+
+def windows_of(picks: Sequence[Pick], framing: Framing) -> Windows:
+    return Windows(
+        np.array([e.t[part] - e.t[part][0] for _, e, part in picks]),
+        np.array([e.positions[part] for _, e, part in picks]) - (0.0, 0.0, framing.floor),
         np.array([e.orientations[part] for _, e, part in picks if e.orientations is not None])
         if framing.rotation
         else None,
     )
-    later = [_later(episode, part, np.asarray(horizons)) for _, episode, part in picks]
-    times, targets, reached = (np.array(column) for column in zip(*later, strict=True))
-    return Cases(windows, np.array([n for n, _, _ in picks]), times, targets - lower, reached)
 
 
 def _starts(episode: Episode, frames: int, count: int) -> NDArray[np.intp]:

@@ -15,6 +15,7 @@ from pitchfit.ball.models import MODELS
 from pitchfit.ball.results import Errors, Score
 from pitchfit.ball.simulate import trace
 from pitchfit.ball.state import POSITION, Array
+from pitchfit.ball.typical import most_typical
 
 HORIZONS = {"at_1s": 1.0, "at_2s": 2.0, "at_rest": np.inf}
 _STARTS, _MOST_CASES = 6, 600
@@ -31,10 +32,8 @@ def predictions(config: BallConfig, cases: Cases) -> Array:
     views = [cases.windows.without_rotation()]
     if model.spins and cases.windows.orientations is not None:
         views.append(cases.windows)
-    paths = [
-        trace(model, config.packed, estimate(config, view), cases.times)[..., POSITION]
-        for view in views
-    ]
+    starts = [most_typical(config, view, estimate(config, view)) for view in views]
+    paths = [trace(model, config.packed, each, cases.times)[..., POSITION] for each in starts]
     return np.nan_to_num([paths[0], paths[-1]], nan=1e3).clip(-1e6, 1e6)
 
 

@@ -36,8 +36,7 @@ def speeds_of(episodes: Sequence[Episode], frames: int) -> Speeds:
 
 
 def speed_error_of(trial: Comparison, noise: float) -> float:
-    times = trial.cases.windows.times
-    return float(2 * noise / np.median(times.std(axis=1)) / np.sqrt(times.shape[1]))
+    return float(np.median(trial.cases.windows.speed_error(2 * noise)))
 
 
 def widened(

@@ -5,7 +5,6 @@ each case is a whole episode, and its launch's spin is as free as its speed.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -78,7 +77,7 @@ def _launches(episodes: Sequence[Episode], known: Observations) -> tuple[Cases, 
     times = np.array([e.t[k] - e.t[0] for e, k in zip(own, picks, strict=True)])
     places = np.array([e.positions[k] for e, k in zip(own, picks, strict=True)]) - (0, 0, floor)
     windows = Windows(times, places, prior=np.tile(_ANY_SPIN, (len(own), 1)))
-    return first, replace(first, windows=windows, times=times, targets=places, reached=times >= 0)
+    return first, Cases.following(windows, first.episode)
 
 
 def _best_states(config: BallConfig, whole: Cases, near: Array) -> Array:

@@ -7,6 +7,7 @@ import numpy as np
 from pitchfit.ball.config import BallConfig, SpinPrior
 from pitchfit.ball.episodes.episode import Episode
 from pitchfit.ball.evaluate.cases import Cases, cases_of
+from pitchfit.ball.fit.bounces import exact_fit
 from pitchfit.ball.fit.evolution import evolve, evolve_all, evolve_nearby, scan
 from pitchfit.ball.fit.launches import fit_launches, hides_its_spin
 from pitchfit.ball.fit.least_squares import least_squares
@@ -68,7 +69,7 @@ def polish(
 
 def settle(config: BallConfig, episodes: Sequence[Episode], known: Observations) -> BallConfig:
     """One polish often stops at the well's rim, and spoils the long rolls until it is refined."""
-    if not MODELS[config.model].stepped:
+    if not MODELS[config.model].stepped or exact_fit(config, episodes, known):
         return config
     found = [config]
     for seed in range(_POLISHES):
@@ -113,6 +114,7 @@ def refine(
         point = least_squares(objective, space.point(config.values), iterations=4)
         config = config.model_copy(update={"values": space.named(point)})
         if space.model.spins and remaining == 0:
+            config = exact_fit(config, episodes, known) or config
             config = config.model_copy(update={"spin": learn_spin(config, episodes, known.framing)})
         objective = Objective(config, space, cases, None if remaining else objective.states)
     return objective

@@ -67,6 +67,8 @@ class Model:
     parameters: tuple[Parameter, ...]
     advance: Advance
     spins: bool = True
+    feels_orientation: bool = False
+    """Whether the path depends on how the ball is turned."""
     clearance: Callable[[Array, Array], float] | None = None
     """clearance(values, state) is how far above the ground its flight's first step was."""
     generations: int = 20

@@ -177,6 +177,7 @@ MODEL = Model(
         contact("impedance", 0.5, 0.98, "1 is a hard contact"),
     ),
     advance,
+    feels_orientation=True,
     generations=6,
     cases=120,
 )
