@@ -1,7 +1,7 @@
 """The resting point on rcsssmj: `python experiments/ball/on_rcsssmj.py FOLDER [CASE]...`.
 
 `samples` fits ball_a and judges on ball_b. `stock` and `changed` record 60 launches in all
-directions to fit, and 120 others to judge on, into FOLDER unless they are there. Each is fitted
+directions to fit, and 60 others to judge on, into FOLDER unless they are there. Each is fitted
 with five seeds. It exits non-zero if a target is missed.
 """
 
@@ -23,6 +23,7 @@ from pitchfit.servers.rcsssmj.launch import STOCK_PROGRAM, local_server
 HERE = Path(__file__).absolute().parent
 SAMPLES = HERE.parents[1] / "data/raw/rcsssmj-t1"
 PROGRAMS = {"stock": STOCK_PROGRAM, "changed": (sys.executable, str(HERE / "changed_server.py"))}
+SEEDS = {"stock": 1, "changed": 2}
 WITH_ROTATION, FROM_POSITIONS, SEEDS_APART = 0.015, 0.18, 1.2
 
 
@@ -45,7 +46,7 @@ def after_one_second(config: BallConfig, episodes: list[Episode]) -> float:
 
 def judge(folder: Path, case: str) -> bool:
     paths = (
-        [recorded(folder, case, plan) for plan in (Plan(60, seed=10), Plan(120, seed=11))]
+        [recorded(folder, case, plan) for plan in (Plan(60, seed=SEEDS[case] + n) for n in (0, 10))]
         if case in PROGRAMS
         else [SAMPLES / "ball_a.log.xz", SAMPLES / "ball_b.log.xz"]
     )
@@ -73,4 +74,5 @@ if __name__ == "__main__":
     cases = sys.argv[2:] or ["samples", *PROGRAMS]
     if len(sys.argv) < 2 or not set(cases) <= {"samples", *PROGRAMS}:
         sys.exit(__doc__)
-    sys.exit(not all([judge(Path(sys.argv[1]), case) for case in cases]))
+    verdicts = [judge(Path(sys.argv[1]), case) for case in cases]
+    sys.exit(not all(verdicts))

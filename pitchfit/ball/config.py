@@ -3,7 +3,14 @@
 from typing import Any, Self
 
 import numpy as np
-from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
+from pydantic import (
+    Field,
+    NonNegativeFloat,
+    PositiveFloat,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from pitchfit.ball.models import MODELS
 from pitchfit.ball.models.base import Model
@@ -101,6 +108,13 @@ class BallConfig(Record):
     speeds: Speeds = Speeds()
     speed_error: NonNegativeFloat = 0.0
     """How well the scored predictions knew their start's velocity, in m/s."""
+
+    @field_validator("values")
+    @classmethod
+    def _complete_older_files(cls, values: dict[str, float], info: ValidationInfo) -> Any:
+        parameters = model.parameters if (model := MODELS.get(info.data.get("model", ""))) else ()
+        later = [p for p in parameters if p.formerly is not None and p.name not in values]
+        return values | {p.name: p.formerly for p in later}
 
     @model_validator(mode="before")
     @classmethod

@@ -28,6 +28,8 @@ class Parameter:
     meaning: str = ""
     guess: float | None = None
     """A nondescript ball's value, assumed where only rolls were seen: a search would leave any."""
+    formerly: float | None = None
+    """What stands for it in a file from before the model had it."""
 
 
 def rate(name: str, unit: str, low: float, high: float, meaning: str, **traits: Any) -> Parameter:

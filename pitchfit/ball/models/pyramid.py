@@ -4,7 +4,8 @@ The contact has two edges, n + y and n - y, for each of five slips u (two slidin
 twisting): n = az + damping vz + stiffness d (z - r), y = mu (du/dt + damping u). Each edge pushes
 with -D min(0, n +- y), and damping is 2 damping_ratio sqrt(stiffness). The edges lie along the
 field's axes, which bends a ball's path toward the diagonals. Air acts on each of the ball's own
-axes apart; without an orientation, on their mean.
+axes apart; without an orientation, on their mean. It is then unknown how deep a step ends in
+the ground after a fast flight, so the mean depth stands in, and the path does not jump by chance.
 """
 
 import math
@@ -21,6 +22,7 @@ from pitchfit.ball.models.base import (
     time_step,
 )
 from pitchfit.ball.state import (
+    BOUNCES,
     QW,
     QX,
     QY,
@@ -51,6 +53,10 @@ TREMBLE = 0.05
 MOST_EDGE_GUESSES = 20
 SOFT_DEPTH = 0.001
 """Over this depth the impedance d rises by half of what it lacks of 1."""
+DOUBT = BOUNCES
+"""It counts no bounces, so that entry holds how unsure the vertical speed is, in m/s."""
+WHOLLY_UNSURE, SLOW_LANDING = 0.1, 0.5
+"""In m/s: the doubt at which a contact's depth is unknown, and a landing that is left as it is."""
 
 
 @kernel
@@ -92,8 +98,17 @@ def couple(
 
 
 @kernel
+def land_typically(s: Array, h: float, gravity: float, radius: float) -> None:
+    """Move a first contact toward the mean depth, as far as its own is in doubt."""
+    share = min((s[DOUBT] / WHOLLY_UNSURE) ** 2, 1.0) * min(-s[VZ] - SLOW_LANDING, 1.0)
+    rise = share * (radius + 0.5 * h * s[VZ] - s[Z])
+    s[Z] += rise
+    s[VZ] = -math.sqrt(s[VZ] * s[VZ] - 2.0 * gravity * rise)
+
+
+@kernel
 def advance(p: Array, s: Array, duration: float) -> None:
-    h, gravity, radius, air_drag, viscous_drag, mu, mu_roll, stiffness, ratio, impedance = p
+    h, gravity, radius, air_drag, viscous, mu, mu_roll, stiffness, ratio, impedance, unsure = p
     per_inertia = 1.0 / (SOLID * radius * radius)
     spin_drag = BOX_SPIN_DRAG * radius * air_drag
     hardest = 0.5 + 0.5 * impedance
@@ -104,12 +119,14 @@ def advance(p: Array, s: Array, duration: float) -> None:
     for _ in range(round(duration / h)):
         ax, ay, az = box_drag(s, s[VX], s[VY], s[VZ])
         bx, by, bz = box_drag(s, s[WX], s[WY], s[WZ])
-        ax = -air_drag * ax - viscous_drag * s[VX]
-        ay = -air_drag * ay - viscous_drag * s[VY]
-        az = -air_drag * az - viscous_drag * s[VZ] - gravity
-        bx = -spin_drag * bx - 2.0 * viscous_drag * s[WX]
-        by = -spin_drag * by - 2.0 * viscous_drag * s[WY]
-        bz = -spin_drag * bz - 2.0 * viscous_drag * s[WZ]
+        if not has_orientation(s):
+            s[DOUBT] += h * unsure * air_drag * abs(az)
+        ax = -air_drag * ax - viscous * s[VX]
+        ay = -air_drag * ay - viscous * s[VY]
+        az = -air_drag * az - viscous * s[VZ] - gravity
+        bx = -spin_drag * bx - 2.0 * viscous * s[WX]
+        by = -spin_drag * by - 2.0 * viscous * s[WY]
+        bz = -spin_drag * bz - 2.0 * viscous * s[WZ]
         if s[Z] < radius:
             depth = min((radius - s[Z]) / SOFT_DEPTH, 1.0)
             rise = 2.0 * depth * depth if depth < 0.5 else 1.0 - 2.0 * (1.0 - depth) ** 2
@@ -157,6 +174,8 @@ def advance(p: Array, s: Array, duration: float) -> None:
         s[X], s[Y], s[Z] = s[X] + h * s[VX], s[Y] + h * s[VY], s[Z] + h * s[VZ]
         if has_orientation(s):
             spin_for(s, h)
+        elif s[VZ] < -SLOW_LANDING and s[Z] < radius and s[Z] - h * s[VZ] >= radius:
+            land_typically(s, h, gravity, radius)
         if has_stopped(s, radius) and abs(s[Z] - radius) < 2 * SOFT_DEPTH and abs(s[VZ]) < TREMBLE:
             return
 
@@ -175,6 +194,15 @@ MODEL = Model(
         rate("stiffness", "1/s²", 300.0, 40000.0, "of the contact, over mass", rugged=True),
         rate("damping_ratio", "", 0.015, 1.2, "of the contact: less bounces higher", rugged=True),
         contact("impedance", 0.5, 0.98, "1 is a hard contact"),
+        Parameter(
+            "unsure_drag",
+            "",
+            0.0,
+            1.0,
+            choices=(0.25,),
+            meaning="share of the drag that an unseen orientation leaves open",
+            formerly=0.0,
+        ),
     ),
     advance,
     feels_orientation=True,
