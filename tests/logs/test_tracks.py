@@ -58,6 +58,10 @@ IN_SPACE = {
     "y up": sheet("t,x,y,z", t, x, z, -y),
     "mm unsaid": sheet("t,x,y,z", t, 1e3 * x, 1e3 * y, 1e3 * z),
     "index column": sheet(",t,x,y,z", n, t, x, y, z),
+    "rows numbered by R": sheet("t,x,y,z", n + 1, t, x, y, z),
+    "sums below": CLEAN + "\nmean speed,1.3\n",
+    "flags": sheet("t,x,y,z,kick", t, x, y, z, np.where(n % 30 == 3, "x", "")),
+    "notes": sheet("t,x,y,z,shot", t, x, y, z, np.where(n % 30 == 3, "pass", "none")),
     "numpy": sheet("# t x y z", t, x, y, z, separator=" "),
     "backwards": sheet("t,x,y,z", t[::-1], x[::-1], y[::-1], z[::-1]),
     "suffixes": sheet("time_ms,pos_x_m,pos_y_m,pos_z_m", 1e3 * t, x, y, z),
@@ -130,6 +134,30 @@ def test_a_roll_is_not_taken_for_a_fall(read, noise):
     x, y, z = jitter + np.outer([3, -1, 0], 1 - np.exp(-t))
     check(read(sheet("t,x,y,z", t, x, y, z)), t, x, y, z)
     check(read(sheet("", t, x)), t, x, 0, 0)
+    check(read(sheet("t,x,y", t, x, y)), t, x, y, 0)
+    assert "z is up" in " ".join(read(sheet("t,x,y,z", t, x, y, z)).assumptions)
+
+
+def test_a_noisy_roll_shows_that_y_is_up_by_keeping_to_it(read):
+    noise = 0.001 * np.random.default_rng(1).normal(size=(3, len(t)))
+    x, y, z = noise + np.outer([3, -2, 0], 1 - np.exp(-t))
+    check(read(sheet("t,x,y,z", t, x, z, -y)), t, x, y, z)
+    check(read(sheet("t,x,y,z", t, x, 0 * y, z)), t, x, 0, z)
+
+
+def test_a_ball_that_its_backspin_pulls_back_is_not_falling(read):
+    y = 1.5 * t - 1.2 * t**2
+    check(read(sheet("t,x (mm),y (mm),z (mm)", t, 200 * t, 1e3 * y, 0 * t)), t, 0.2 * t, y, 0)
+
+
+def test_a_ball_that_gains_speed_on_a_ramp_is_seen_from_the_side(read):
+    way = 0.5 * t + 0.2 * t**2
+    check(read(sheet("t,x,y", t, way, 1 - 0.1 * way)), t, way, 0, 1 - 0.1 * way)
+
+
+def test_a_stray_number_beside_whole_ones_is_passed_over(read):
+    rows = [f"{10 * k},{25 * k},0,50{',12' * (k == 7)}" for k in range(30)]
+    assert len(read("\n".join(["t (ms),x (mm),y (mm),z (mm)", *rows])).ball) == 30
 
 
 def test_coarsely_rounded_times_are_evened_out_and_uneven_ones_kept(read):

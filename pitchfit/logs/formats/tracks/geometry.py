@@ -9,6 +9,7 @@ from pitchfit.logs.sources.source import Source
 GRAVITY = 9.81
 LARGEST_FIELD = 150.0
 _FASTEST_BALL = 70.0
+_LEVEL, _ARCH_SECONDS = 0.02, 0.4
 
 # Rotations that take each axis to z.
 TURNS = {
@@ -30,33 +31,53 @@ def choose_up(
                 f"{options.up} is given as up, but the ball falls as if {fall.up} were"
             )
         return options.up
-    spread = np.ptp(np.concatenate([place for _, place in tracks]), axis=0)
     if fall:
         up, why = fall.up, "the ball falls the other way"
-    elif len(axes) == 3 and spread[1] < 1e-3 * spread[2] and spread[2] < 1e3 * spread[0]:
-        up, why = ("z", "") if _bounces(tracks) else ("y", "the ball keeps to one y")
-    elif axes == {"y"} or (axes == {"x", "y"} and not _slows(tracks)):
+    elif len(axes) == 3 and _keeps_to_one_y(tracks) and not _is_pulled_along(tracks, 2):
+        up, why = "y", "the ball keeps to one y"
+    elif axes == {"y"} or (axes == {"x", "y"} and _is_pulled_along(tracks, 1)):
         up, why = "y", "as in a view from the side"
     else:
-        up, why = "z", ""
-    if up != "z":
-        source.assumptions.append(f"{up} is up ({why}); --up sets that")
-    elif "z" not in axes:
+        up, why = "z", "as is usual; no fall shows it"
+    if up == "z" and "z" not in axes:
         source.assumptions.append("the ball stays on the ground, seen from above; else give --up y")
+    elif up != "z" or (len(axes) == 3 and not fall):
+        source.assumptions.append(f"{up} is up ({why}); --up sets that")
     return up
 
 
-def _slows(tracks: list[Track]) -> bool:
-    motions = [motion(track, 0.08) for track in tracks]
-    power = np.concatenate([(velocity * change).sum(axis=1) for velocity, change, _ in motions])
-    return bool(np.count_nonzero(power < 0) > 2 * np.count_nonzero(power > 0))
+def _keeps_to_one_y(tracks: list[Track]) -> bool:
+    """While it moves along x, and along z by far more than noise."""
+    places = np.vstack([place for _, place in tracks])
+    x, y, z = np.diff(np.quantile(places, [0.01, 0.99], axis=0), axis=0)[0]
+    step = np.median(np.abs(np.diff(places[:, 2], prepend=0)))
+    return bool(max(y / _LEVEL, 8 * step, x * _LEVEL) < z < 1e3 * x)
 
 
-def _bounces(tracks: list[Track]) -> bool:
-    """Whether z changes direction within a track, as it does not on a straight roll."""
-    return any(
-        np.ptp(np.sign(np.diff(place[:, 2], prepend=place[0, 2]))) > 1 for _, place in tracks
-    )
+def _is_pulled_along(tracks: list[Track], axis: int) -> bool:
+    """Whether paths arch along this axis as flights do, or gain speed down it as on a ramp.
+
+    That shows gravity where tracks are too short, slow or noisy for a fall to be measured.
+    """
+    arches = downhill = moving = 0
+    for t, place in tracks:
+        for frames in np.array_split(np.arange(len(t)), max(round(np.ptp(t) / _ARCH_SECONDS), 1)):
+            if len(frames) < 4 or not np.ptp(place[frames, axis]):
+                continue
+            since = t[frames] - t[frames].mean()
+            terms, covariance = np.polyfit(since, place[frames][:, [0, axis]], 2, cov=True)
+            (bend, speed, _), doubt = terms, np.sqrt(covariance[0, 0])
+            moving += 1
+            arches += abs(bend[1]) > max(3 * abs(bend[0]), 3 * doubt[1], GRAVITY / 20)
+            downhill += speed[1] < 0 and bend @ speed > 2 * np.linalg.norm(doubt * speed)
+    return bool(3 * arches > moving or 2 * downhill > moving)
+
+
+def credible(fall: Fall | None, tracks: list[Track], scale: float) -> Fall | None:
+    """Not a faint one beside a level z: that is a ball on the ground, which its spin pulls back."""
+    spread = np.ptp(np.vstack([place for _, place in tracks]), axis=0)
+    is_level = spread[2] < _LEVEL * spread[:2].max()
+    return None if fall and is_level and fall.acceleration * scale < GRAVITY / 2 else fall
 
 
 def choose_scale(

@@ -23,6 +23,17 @@ def upright(source: Source, rows: list[Row]) -> list[Row]:
     return [Row(number, list(cells)) for number, cells in enumerate(columns, 1) if any(cells)]
 
 
+def with_row_numbers(header: Row, body: list[Row]) -> Row:
+    """R numbers its rows from 1, and leaves not even an empty cell above them."""
+    counts = all(
+        row.cells[0] == str(number) and len(row.cells) == len(header.cells) + 1
+        for number, row in enumerate(body, 1)
+    )
+    if not (counts and body) or meaning_of(header.cells[0]).role == "frame":
+        return header
+    return replace(header, cells=["", *header.cells], width=header.width + 1)
+
+
 def with_spanning_names(source: Source, header: Row, body: list[Row]) -> Row:
     """A name over two or three merged columns, as in `Player,,Ball,`, stands for its axes."""
     width = max((len(row.cells) for row in body), default=0)

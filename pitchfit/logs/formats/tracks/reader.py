@@ -12,12 +12,14 @@ from pitchfit.logs.formats.tracks.fall import find_fall
 from pitchfit.logs.formats.tracks.names import AXES, QUATERNION
 from pitchfit.logs.formats.tracks.table import Table, read_table
 from pitchfit.logs.log import Log, table
-from pitchfit.logs.options import TIME_UNITS, ReadOptions
+from pitchfit.logs.options import LENGTH_UNITS, TIME_UNITS, ReadOptions
 from pitchfit.logs.sources.source import Source, Tally
 
 LARGEST = 1e12
 _SHUFFLED = 0.25
-_RAISED, _LOWERED = {"1", "1.0", "true", "yes"}, {"0", "0.0", "false", "no", ""}
+_YES_OR_NO = {"1", "1.0", "true", "yes", "y", "x", "0", "0.0", "false", "no", "n", ""}
+_JUMP = 3.0
+"""Between two tracks, the ball moves this many times as far as it ever does within one."""
 
 
 @dataclass(frozen=True)
@@ -41,8 +43,11 @@ def read(source: Source, options: ReadOptions) -> Log:
         raise source.error("its positions are in different units; convert them to one")
     fall = find_fall(tracks)
     unit = next(iter(units - {None}), None)
-    scale = geometry.choose_scale(source, tracks, unit, fall, options)
     axes = {"z" if axis == "height" else axis for axis in first}
+    if "z" in axes:
+        stated = options.scale or LENGTH_UNITS.get(options.unit or unit or "m", 1.0)
+        fall = geometry.credible(fall, tracks, stated)
+    scale = geometry.choose_scale(source, tracks, unit, fall, options)
     up = geometry.choose_up(source, tracks, axes, fall, options)
 
     rows = np.concatenate([run.rows for run in runs])
@@ -110,20 +115,37 @@ def groups(names: list[str]) -> dict[str, np.ndarray]:
     return {name: np.array(found) for name, found in rows.items()}
 
 
-def _names_tracks(cells: Table, column: int) -> bool:
-    """Not if it differs in every row, and so numbers them; nor if it flags a few moments."""
+def _names_tracks(cells: Table, columns: Columns, column: int) -> bool:
+    """Not if it differs in every row, and so numbers them; nor if it flags or notes something."""
     names, title = labels(cells, column), cells.name(column)
     if (count := len(set(names))) in (1, len(names)):
         return False
-    stretches = [len(list(run)) for name, run in groupby(names) if name.lower() in _RAISED]
-    if {name.lower() for name in names} <= _RAISED | _LOWERED and stretches:
-        is_interleaved = 3 * sum(stretches) > len(names)
-        if not is_interleaved and (len(stretches) > 1 or stretches[0] < max(len(names) / 10, 3)):
-            cells.source.assumptions.append(f"{title} flags moments, and does not name tracks")
-            return False
-    if title.lower() not in ("episode", "log"):
-        cells.source.assumptions.append(f"{title} names its {count} tracks")
+    if title.lower() in ("episode", "log"):
+        return True
+    if _only_flags(cells, columns, column):
+        cells.source.assumptions.append(f"{title} flags moments, and does not name tracks")
+        return False
+    cells.source.assumptions.append(f"{title} names its {count} tracks")
     return True
+
+
+def _only_flags(cells: Table, columns: Columns, column: int) -> bool:
+    """Whether a label comes back, or is a mere yes, while one ball moves on through its changes."""
+    names = [name.lower() for name in cells.texts(column)]
+    stretches = [name for name, _ in groupby(names)]
+    if "" in names and len(set(stretches)) == len(stretches) // 2 + 1 > 2:
+        return False  # each track is named once, in its first row
+    if len(set(stretches)) == len(stretches) and not set(names) <= _YES_OR_NO:
+        return False
+    axes = next(iter(columns.tracks.values())).values()
+    steps = np.linalg.norm(np.diff([cells.numbers(axis) for axis in axes], axis=1), axis=0)
+    changes = np.array(names[1:]) != np.array(names[:-1])
+    if (time := columns.roles.get("t", columns.roles.get("frame"))) is not None:
+        steps[np.diff(cells.numbers(time, clock=True)) <= 0] = np.inf
+    if 2 * np.count_nonzero(changes) > len(names):
+        return False  # several balls share the rows
+    usual = np.nanquantile(steps[~changes & (steps < np.inf)], 0.99)
+    return bool(np.mean(steps[changes] > _JUMP * usual) < 0.5)
 
 
 def _unsure(cells: Table, columns: Columns, axes: dict[str, int]) -> np.ndarray:
@@ -138,7 +160,9 @@ def _unsure(cells: Table, columns: Columns, axes: dict[str, int]) -> np.ndarray:
 
 def _episodes(cells: Table, columns: Columns, options: ReadOptions) -> dict[str, np.ndarray]:
     candidates = [columns.roles[role] for role in ("log", "episode") if role in columns.roles]
-    named = [labels(cells, column) for column in candidates if _names_tracks(cells, column)]
+    named = [
+        labels(cells, column) for column in candidates if _names_tracks(cells, columns, column)
+    ]
     episodes = groups(list(map(" ".join, zip(*named, strict=True))) or [""] * len(cells.body))
     if (column := columns.roles.get("marker")) is None:
         if options.marker in episodes:

@@ -18,7 +18,7 @@ from pitchfit.logs.formats.tracks.names import (
 )
 from pitchfit.logs.sources.source import Source, Tally
 
-_PREAMBLE_ROWS = 100
+_PREAMBLE_ROWS, _FOOTER_ROWS = 100, 10
 _SUMMARY = re.compile(r"(grand )?totals?:?|sum|mean|average", re.IGNORECASE)
 
 
@@ -73,6 +73,7 @@ def read_table(source: Source, sheet: str | None) -> Table:
     if header and above:
         header = _with_times(header, above[-1])
     if header:
+        header = layouts.with_row_numbers(header, rows[start:])
         header = layouts.with_spanning_names(source, header, rows[start : start + _PREAMBLE_ROWS])
     named = [meaning_of(cell) for cell in header.cells] if header else []
     measured = {c for c, meaning in enumerate(named) if meaning.role in (*PLACES, "t")}
@@ -165,8 +166,24 @@ def _body(source: Source, rows: list[Row], header: Row | None) -> list[Row]:
             skipped.add(row.line)
     if 2 * len(body) < len(rows) - _PREAMBLE_ROWS:
         return []
+    for row in _footer(body, header):
+        skipped.add(row.line)
+        body.remove(row)
     skipped.report(source.warnings)
     return body
+
+
+def _footer(body: list[Row], header: Row | None) -> list[Row]:
+    """Sums below the table, such as `mean speed,1.3`: set apart or short, and led by words."""
+    role = meaning_of(header.cell(0)).role if header else "t"
+    if role not in (*PLACES, "t", "frame") or len(body) < 2 * _FOOTER_ROWS:
+        return []
+    last = next((n for n in reversed(range(len(body))) if body[n].cells[0][-1:].isdigit()), 0)
+    rows = body[last + 1 :]
+    is_apart = bool(rows) and rows[0].line - body[last].line > body[1].line - body[0].line
+    is_short = all(len(row.cells) < len(body[last].cells) for row in rows)
+    is_worded = any(row.cells[0][:1].isalpha() for row in rows)
+    return rows if len(rows) <= _FOOTER_ROWS and is_worded and (is_apart or is_short) else []
 
 
 def _check_overflow(source: Source, header: Row, body: list[Row]) -> None:
@@ -174,11 +191,13 @@ def _check_overflow(source: Source, header: Row, body: list[Row]) -> None:
     # A spreadsheet pads every row to the longest, and so does a header that ends in separators.
     end = int(min(header.width, 1e9))
     over = [row for row in body if any(map(numbers.is_number, row.cells[end:]))]
+    has_fractions = any("." in cell for row in body[:_PREAMBLE_ROWS] for cell in row.cells)
     for row in over:
         if not any(meaning_of(cell).role for cell in header.cells):
             raise source.error(FOREIGN)
-        # Decimal commas split numbers, and R writes a row's name under no heading.
-        is_split = not any(mark in cell for cell in row.cells for mark in ".,")
+        # Decimal commas split numbers, and a first column may lack its heading.
+        is_whole = not any(mark in cell for cell in row.cells for mark in ".,")
+        is_split = is_whole and all(row.cells) and (has_fractions or 2 * len(over) > len(body))
         if is_split or (len(over) == len(body) and row.cells[0].isdigit()):
             raise source.error(
                 f"it has {len(row.cells)} cells under {len(header.cells)} names; name every "
