@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from pitchfit import __version__, files
 from pitchfit.errors import PitchfitError
 
-_MOST_VALUES = 1_000_000
+_MOST_VALUES, _MOST_DIGITS = 1_000_000, 100
 
 
 class Record(BaseModel):
@@ -83,41 +83,41 @@ def read_json_object(path: Path) -> dict[str, Any]:
 def read_yaml(path: Path) -> Any:
     """Read YAML 1.2, as DVC does: to PyYAML, `1e-3` is a string."""
     from ruamel.yaml import YAML
-    from ruamel.yaml.error import MarkedYAMLError, YAMLError
+    from ruamel.yaml.error import MarkedYAMLError
 
+    yaml = YAML(typ="safe", pure=True)
     try:
-        content = YAML(typ="safe", pure=True).load(files.read_text(path))
+        if (root := yaml.compose(files.read_text(path))) is None:
+            return None
+        _check_size(root, path)
+        return yaml.constructor.construct_document(root)
     except MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise PitchfitError(f"{path}{line}: not valid YAML ({error.problem})") from error
     except RecursionError as error:
         raise PitchfitError(f"{path}: nested too deeply") from error
-    except (
-        YAMLError,
-        ValueError,
-        TypeError,
-        OverflowError,
-        KeyError,
-        AttributeError,
-        AssertionError,
-    ) as error:
+    except PitchfitError:
+        raise
+    except Exception as error:  # A tagged value reaches Python's own conversions unguarded.
         raise PitchfitError(f"{path}: not valid YAML ({str(error)[:80]})") from error
-    if _room_after(content, _MOST_VALUES) < 0:
-        raise PitchfitError(f"{path}: its aliases hold themselves, or over {_MOST_VALUES} values")
-    return content
 
 
-def _room_after(content: Any, room: int) -> int:
-    """The room that is left after counting each value. It stops once there is none."""
-    waiting = [content]
-    while waiting and (room := room - 1) >= 0:
+def _check_size(root: Any, path: Path) -> None:
+    """Before aliases are expanded, which could take any time and memory."""
+    waiting, room = [root], _MOST_VALUES
+    while waiting:
         each = waiting.pop()
-        waiting += (
-            each.values() if isinstance(each, dict) else each if isinstance(each, list) else ()
-        )
-        if len(waiting) > room:
-            return -1
-    return room
+        if isinstance(each, list | tuple):
+            waiting += each
+            room -= len(each)
+        elif not isinstance(each.value, str):
+            waiting.append(each.value)
+        elif each.tag.endswith(":int") and len(each.value) > _MOST_DIGITS:
+            raise PitchfitError(f"{path}: it holds a number with too many digits")
+        if room < 0:
+            raise PitchfitError(
+                f"{path}: its aliases hold themselves, or over {_MOST_VALUES} values"
+            )
 
 
 RecordType = TypeVar("RecordType", bound=BaseModel)
@@ -152,4 +152,4 @@ def _explain(fault: Mapping[str, Any], model: type[BaseModel]) -> str:
     rule = fault["msg"].removeprefix("Value error, ").replace("Input should", "it must")
     if isinstance(fault["input"], dict | list):
         return f"{key}: {rule}" if key else rule
-    return f"{key or 'the content'} is {fault['input']!r}; {rule}"
+    return f"{key or 'the content'} is {fault['input']!r:.80}; {rule}"

@@ -4,7 +4,7 @@ from typing import Literal
 import pytest
 
 from pitchfit import files
-from pitchfit.documents import Document
+from pitchfit.documents import Document, read_yaml
 from pitchfit.errors import PitchfitError
 
 
@@ -58,3 +58,23 @@ def test_short_western_text_is_read_and_can_be_written_back(name, saved_as, layo
     content = ("\ufeff" * saved_as.startswith("utf-16") + text).encode(saved_as)
     assert files.decode(content) == text
     assert content.decode(codec := files.encoding(content)).encode(codec) == content
+
+
+MERGES = "a0: &a0 {x: 1}\n" + "".join(
+    f"a{n + 1}: &a{n + 1} {{<<: [{', '.join([f'*a{n}'] * 9)}]}}\n" for n in range(12)
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("seed: 0x" + "f" * 5000, "too many digits"),
+        ('seed: !!int ""', "not valid YAML"),
+        (MERGES, "its aliases"),
+    ],
+    ids=["digits", "tag", "merges"],
+)
+def test_odd_yaml_is_refused_by_its_cause(tmp_path, text, cause):
+    (tmp_path / "odd.yaml").write_text(text)
+    with pytest.raises(PitchfitError, match=cause):
+        read_yaml(tmp_path / "odd.yaml")

@@ -24,6 +24,7 @@ LogPaths = Annotated[
     ),
 ]
 
+_FEW = 5
 _OPTIONS: dict[str, tuple[type, str, str]] = {
     "fps": (float, "RATE", "Frames a second, where a file has no times."),
     "unit": (str, "m|cm|mm|in|ft", "The unit of a table's positions."),
@@ -64,12 +65,16 @@ def remark(
 ) -> None:
     from pitchfit.logs.sources.inputs import abridged
 
+    assumed: dict[str, list[str]] = {}
     for log in logs:
         for assumption in log.assumptions:
-            err.print(f"assumed: {log.name}: {assumption}")
-        for warning in log.warnings:
-            warn(f"{log.name}: {warning}")
-    for duplicate in duplicates:
+            assumed.setdefault(assumption, []).append(log.name)
+    for assumption, names in assumed.items():
+        for name in names if len(names) <= _FEW else [f"{names[0]} and {len(names) - 1} more"]:
+            err.print(f"assumed: {name}: {assumption}")
+    for warning in abridged([f"{log.name}: {each}" for log in logs for each in log.warnings]):
+        warn(warning)
+    for duplicate in abridged(list(duplicates)):
         err.print(f"duplicate: {duplicate}")
     for failure in abridged(list(failures)):
         warn(f"skipped {failure}")

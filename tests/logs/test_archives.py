@@ -137,3 +137,11 @@ def test_members_and_cells_past_their_limits(read, tmp_path, monkeypatch):
     assert "over 1 files" in read_logs(tmp_path / "many").failures[0]
     with pytest.raises(PitchfitError, match="over 100 cells"):
         read(made.sheet("t,x,y,z", *made.throw()))
+
+
+def test_an_archive_of_files_that_are_no_logs_is_given_up(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "FAILURES", 5)
+    (tmp_path / "photos.tar").write_bytes(tarred({f"{n}.txt": b"no log" for n in range(30)}))
+    failures = read_logs(tmp_path / "photos.tar").failures
+    assert len(failures) == 6
+    assert "over 5 of its files cannot be read" in failures[-1]

@@ -14,6 +14,7 @@ from pitchfit.logs.formats.recognition import read_source
 from pitchfit.logs.log import SCHEMAS, Reading
 from pitchfit.logs.manifest import MANIFEST, manifest_of
 from pitchfit.logs.options import ReadOptions
+from pitchfit.logs.sources import limits
 from pitchfit.logs.sources.archives import is_clutter, printable, sources
 from pitchfit.logs.store import load_tables
 from pitchfit.workers import workers
@@ -22,7 +23,7 @@ Progress = Callable[[str], None]
 Result = TypeVar("Result")
 _COMPANIONS = (".dvc", ".launches.csv")
 """What DVC and `pitchfit record` keep beside a log."""
-_THREADS, _MOST_LISTED = 8, 20
+_THREADS, _MOST_LISTED, _MOST_STEPS = 8, 20, 100
 
 
 @dataclass(frozen=True)
@@ -41,12 +42,19 @@ class Input:
                 yield str(error)
             return
         with closing(sources(self.path, self.name)) as found:
+            failures = 0
             for source in found:
                 try:
                     if isinstance(source, PitchfitError):
                         raise source
                     yield read_source(source, options)
                 except PitchfitError as error:
+                    if (failures := failures + 1) > limits.FAILURES:
+                        yield (
+                            f"{self.name}: over {limits.FAILURES} of its files cannot be read, so "
+                            "the rest are not tried; pack the logs by themselves"
+                        )
+                        return
                     yield str(error)
 
 
@@ -121,7 +129,8 @@ def run_jobs(
     results, done = (pool.map if len(inputs) > 1 else map)(job, inputs), []
     try:
         for number, current in enumerate(inputs, 1):
-            say(f"reading {current.name} ({number} of {len(inputs)})")
+            if (number - 1) % (len(inputs) // _MOST_STEPS + 1) == 0:
+                say(f"reading {current.name} ({number} of {len(inputs)})")
             done.append(next(results))
         return done
     finally:
@@ -135,6 +144,7 @@ def nothing_readable(failures: Sequence[str]) -> PitchfitError:
 
 
 def abridged(messages: Sequence[str]) -> list[str]:
-    """The first few, and a count of the others."""
-    more = len(messages) - _MOST_LISTED
-    return [*messages[:_MOST_LISTED], f"{more} more files"] if more > 1 else list(messages)
+    """The first few and the last, which may say why reading ended, and a count of the others."""
+    if (more := len(messages) - _MOST_LISTED) < 2:
+        return list(messages)
+    return [*messages[: _MOST_LISTED - 1], f"{more} more like these", messages[-1]]

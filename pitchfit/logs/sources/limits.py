@@ -16,6 +16,8 @@ EXPANSION_FREE_BYTES = 256 * 2**20
 """Below this size any expansion is allowed."""
 MEMBERS = 100_000
 """Files in one archive."""
+FAILURES = 2_000
+"""Files that cannot be read, before an archive is given up."""
 TABLE_BYTES = 256 * 2**20
 TABLE_CELLS = 20_000_000
 """A table of tracks is read whole."""
