@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from pitchfit.ball.evaluate.baselines import ODENS, TITLES
+from pitchfit.ball.fit.intervals import LONE_EPISODE_NOTE
 from pitchfit.ball.results import UNITS, BallReport, Errors, FittedModel, Score
 from pitchfit.documents import Estimate
 
@@ -38,7 +39,7 @@ def measured_rows(report: BallReport) -> Rows:
         [
             f"{name}, {UNITS[name]}" if UNITS.get(name) else name,
             "not measured" if estimate.value is None else f"{estimate.value:.4g}",
-            interval(estimate),
+            interval(estimate) + " (a guess)" * (estimate.reason == LONE_EPISODE_NOTE),
             f"{ODENS[name]:g}" if name in ODENS else "",
         ]
         for name, estimate in report.measured.items()

@@ -5,19 +5,27 @@ from collections.abc import Iterator, Sequence
 
 from pitchfit.ball import summary
 from pitchfit.ball.episodes.episode import Stretch
-from pitchfit.ball.evaluate.scoring import Comparison
+from pitchfit.ball.evaluate.scoring import HORIZONS, Comparison
+from pitchfit.ball.fit.rates import NOT_VISCOUS
 from pitchfit.ball.models import LADDER
 from pitchfit.ball.results import BallReport
 from pitchfit.report import ball_plots
 from pitchfit.report.parts import Block, Notice, Section, Table
 
 _LISTED_EPISODES = 500
+_MEANINGS = {
+    "alpha_flying": "deceleration in the air, over speed",
+    "alpha_rolling": "deceleration on the ground, over speed",
+    "e_n": "share of the vertical speed that the first bounce keeps",
+    "e_t": "share of the horizontal speed that the first bounce keeps",
+    "e_n_growth": "factor on e_n from one bounce to the next",
+}
 
 
 def ball_sections(report: BallReport, trial: Comparison, held_out: str | None) -> list[Section]:
     """`held_out` says how the trial's episodes were kept from the fit, if they were."""
     return [
-        Section("Ball", list(_findings(report, trial)), [_lead(report, trial, held_out)]),
+        Section("Ball", list(_findings(report, trial)), list(_lead(report, trial, held_out))),
         Section("Prediction", list(_prediction(report, trial, held_out))),
         Section("Models", list(_models(report))),
         Section("Episodes", list(_episodes(report.episodes))),
@@ -29,38 +37,71 @@ def advice_section(advice: Sequence[str]) -> Section:
 
 
 def _sentence(text: str) -> str:
-    # A file's name keeps its case.
-    return (
-        f"{text[0].upper()}{text[1:]}."
-        if text.startswith(("the ", "in ", "under "))
-        else f"{text}."
+    # A file's or a value's name keeps its case.
+    first = text.partition(" ")[0]
+    return f"{text[0].upper() if first.isalpha() else text[0]}{text[1:]}."
+
+
+def _lead(report: BallReport, trial: Comparison, held_out: str | None) -> Iterator[str | Notice]:
+    used = summary.counted(sum(each.dropped is None for each in report.episodes), "episode")
+    yield (
+        f"The ball moves freely in {used}. The model that suits them is {report.selected}: "
+        f"{LADDER[report.selected].summary}."
     )
-
-
-def _lead(report: BallReport, trial: Comparison, held_out: str | None) -> str:
-    used = sum(stretch.dropped is None for stretch in report.episodes)
-    model = LADDER[report.selected]
-    episodes = summary.counted(used, "free-ball episode")
-    lead = f"From {episodes}, the fit selected {model.name}, a model of {model.summary}."
-    ours, paper = (trial.score(name).best for name in (report.selected, "odens"))
-    known = [(when, a, b) for (_, a), (_, b), when in zip(ours, paper, _WHEN, strict=True) if a]
-    if held_out and known:
-        when, error, baseline = known[-1]
-        lead += (
-            f" On episodes that it never saw, it misses {when} by {summary.millimetres(error)} mm "
-            f"on average. The constants of ODENS 2013 miss by {summary.millimetres(baseline)} mm."
+    if held_out:
+        yield from _errors(trial, report.selected)
+    if warnings := _warnings(report):
+        yield Notice(_sentence(warnings[0]))
+    more = f"Read the other {len(warnings) - 1} warnings below. " if len(warnings) > 2 else ""
+    more = "Read the other warning below. " if len(warnings) == 2 else more
+    if held_out:
+        yield (
+            f"{more}`pitchfit export` writes this ball for your agent, and `pitchfit check` tells "
+            "whether it still holds on new logs."
         )
-    return lead
+    else:
+        yield f"{more}No prediction could be tested, so record more launches before you rely on it."
+
+
+def _errors(trial: Comparison, selected: str) -> Iterator[str]:
+    ours, paper = trial.score(selected), trial.score("odens").from_positions
+    whens = ("the position 1 s ahead", "the position 2 s ahead", "the resting point")
+    scored = [pair for pair in zip(HORIZONS, whens, strict=True) if dict(paper)[pair[0]]]
+    for horizon, when in scored[-1:]:
+        plain, turning, published = (
+            summary.millimetres(getattr(errors, horizon, None))
+            for errors in (ours.from_positions, ours.with_rotation, paper)
+        )
+        line = (
+            f"From {trial.framing.frames} positions of a ball that the fit never saw, it misses "
+            f"{when} by {plain} mm on average, and the published constants of ODENS 2013 miss by "
+            f"{published} mm."
+        )
+        yield line + bool(ours.with_rotation) * (
+            f" With the ball's rotation, which these logs have but an agent cannot see, it misses "
+            f"by {turning} mm."
+        )
+
+
+def _warnings(report: BallReport) -> list[str]:
+    """The viscous law is that of `paper` alone."""
+    is_viscous = report.selected == "paper"
+    return [each for each in report.warnings if is_viscous or not each.startswith(NOT_VISCOUS)]
 
 
 def _findings(report: BallReport, trial: Comparison) -> Iterator[Block]:
-    yield from (Notice(_sentence(warning)) for warning in report.warnings)
-    caption = "The ODENS paper's five quantities, each measured in its own phase of motion."
-    yield Table(*summary.measured_rows(report), caption)
+    warnings = _warnings(report)
+    yield from (Notice(_sentence(warning)) for warning in warnings[1:])
+    header, rows = summary.measured_rows(report)
+    yield Table(
+        [*header, "meaning"],
+        [[*row, _MEANINGS[name]] for row, name in zip(rows, report.measured, strict=True)],
+        "The five quantities of the ODENS 2013 team description, each measured in its own phase of "
+        "motion, beside that team's values for SimSpark.",
+    )
+    for remark in (each for each in report.warnings if each not in warnings):
+        yield f"{_sentence(remark)} The selected model does not rest on that law."
     yield ball_plots.trajectories(trial, report.selected)
-
-
-_WHEN = ("the position 1 s ahead", "the position 2 s ahead", "the resting point")
 
 
 def _prediction(report: BallReport, trial: Comparison, held_out: str | None) -> Iterator[Block]:
@@ -92,22 +133,9 @@ def _models(report: BallReport) -> Iterator[Block]:
         "make up for its form, and are not physical."
     )
     for name in sorted(report.models, key=lambda name: name != report.selected):
-        fitted, rows = report.models[name], []
-        for parameter in LADDER[name].parameters:
-            estimate = fitted.parameters.get(parameter.name)
-            value = f"{fitted.config.values[parameter.name]:.5g}"
-            fixed = "best of a few choices" if len(parameter.choices) > 1 else "held fixed"
-            rows.append(
-                [
-                    parameter.name,
-                    value,
-                    summary.interval(estimate) if estimate else fixed,
-                    parameter.unit,
-                ]
-            )
-        caption = " ".join([f"{name}: {LADDER[name].summary}.", *map(_sentence, fitted.warnings)])
-        header = ["value", "fitted", "95 % interval", "unit"]
-        yield Table(header, rows, caption, folded=name != report.selected)
+        is_rival = name != report.selected
+        caption = f"{name}{'' if is_rival else ' (selected)'}: {LADDER[name].summary}."
+        yield Table(*summary.value_rows(report.models[name]), caption, folded=is_rival)
 
 
 def _episodes(stretches: Sequence[Stretch]) -> Iterator[Block]:

@@ -116,6 +116,8 @@ def errors_by_horizon(scores: Mapping[str, Score], selected: str) -> Picture:
             views.append((score.with_rotation, "s", f"{name}, with rotation"))
         for errors, marker, label in views:
             values = np.array([error for _, error in errors], dtype=float) * 1000
+            if np.isnan(values).all():
+                continue
             width = 2.4 if name == selected else 1.2
             axes.plot(values, style, marker=marker, color=colour, linewidth=width, label=label)
     axes.set(

@@ -50,6 +50,15 @@ def test_the_report_stands_alone_and_keeps_names_as_text(folder):
     assert page.count('src="data:image/png') == page.count("src=") == 3
 
 
+def test_the_report_opens_with_the_error_from_positions_and_explains_its_names(folder):
+    page = (folder / "report.html").read_text()
+    opening = page.partition("</dl>")[0]
+    assert "From 3 positions of a ball that the fit never saw" in opening
+    assert "<code>pitchfit export</code>" in opening
+    assert "share of the vertical speed that the first bounce keeps" in page
+    assert "`" not in page
+
+
 def test_the_same_log_gives_the_same_file(cli, folder, tmp_path):
     for out in "ab":
         cli("fit", folder / "<b>mine.csv", "--out", tmp_path / out, *PAPER)

@@ -80,8 +80,8 @@ def widened(
     ]:
         warnings.append(
             f"these logs cannot tell {config.model} from {' or '.join(others)}, whose resting "
-            f"points differ by {max(apart[name][-1] for name in others):.0%} of the way; record "
-            "launches of several speeds that roll out"
+            f"points differ by {max(apart[name][-1] for name in others):.2g} m for each metre of "
+            "the way; record launches of several speeds that roll out"
         )
     return config.model_copy(update=radii), warnings
 

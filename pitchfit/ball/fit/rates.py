@@ -9,6 +9,7 @@ from pitchfit.ball.episodes.episode import Episode
 from pitchfit.ball.state import Array
 
 PHASES = {"rolling": "rolls", "flying": "flights"}
+NOT_VISCOUS = "the viscous law fits badly"
 _SLOWEST = 0.15
 _BIN = np.log(1.25)
 
@@ -71,7 +72,7 @@ def viscous_law_warning(episodes: Sequence[Episode]) -> str | None:
                 for each, end in zip(quartiles, ends, strict=True)
             ]
             return (
-                f"the viscous law fits badly: it needs one alpha at all speeds, but the {phase} "
+                f"{NOT_VISCOUS}: it needs one alpha at all speeds, but the {phase} "
                 f"ball has {at[0]} and {at[1]}. The measured alphas only average these logs"
             )
     return None
