@@ -140,6 +140,8 @@ def linearise(
         residuals = np.concatenate([residuals, surprise], axis=2)
         cost += (surprise[:, 0] ** 2).sum(axis=1)
     slopes = (residuals[:, 1:] - residuals[:, :1]) / _NUDGE
+    held = _held_down(config, windows)
+    slopes[held, Z] = slopes[held, VZ] = 0.0
     normal = slopes @ slopes.transpose(0, 2, 1)
     diagonal = np.einsum("wii->wi", normal)
     diagonal += np.reshape(damping, (-1, 1)) * diagonal + 1.0
@@ -147,6 +149,14 @@ def linearise(
     inverse = -np.linalg.solve(normal, slopes) * (nudges[1:].sum(axis=1) / _NUDGE)[:, None]
     step = np.einsum("wun,wn->wu", inverse, residuals[:, 0])
     return Linearised(cost, errors[:, 0], step, inverse[..., : errors.shape[2]] * weight)
+
+
+def _held_down(config: BallConfig, windows: Windows) -> NDArray[np.bool_]:
+    """Those that stay on a hard ground. A fit would else invent a hop, to put friction off."""
+    if config.physics.stepped or not config.physics.spins:
+        return np.zeros(len(windows), bool)
+    heights = windows.positions[..., Z] - config.rest_height
+    return np.asarray(np.abs(heights).max(axis=1) < 0.002 + 4 * config.noise)
 
 
 def _seeks_orientation(windows: Windows, states: Array) -> bool:
@@ -167,7 +177,8 @@ def descend(config: BallConfig, windows: Windows, start: Array) -> tuple[Array, 
     if MODELS[config.model].spins and windows.orientations is None and windows.prior is None:
         # A step into another cell of the prior would look like a step uphill.
         windows = replace(windows, prior=np.column_stack(expected_ratio(config, start)))
-    states = start.copy()
+    states, held = start.copy(), _held_down(config, windows)
+    states[held, Z], states[held, VZ] = config.rest_height, 0.0
     cost, damping = np.full(len(states), np.inf), np.full(len(states), 1e-6)
     trial, active = states.copy(), np.arange(len(states))
     for _ in range(_ITERATIONS):

@@ -94,7 +94,7 @@ def _surest(config: BallConfig, tracks: Windows) -> list[Start]:
         ages[rows], errors[rows] = window.times[better, -1], error[better]
         if not len(active := active[error <= 20 * errors[active]]):
             break
-    seen = states[:, ORIENTATION].any(axis=1)
+    seen = np.asarray(states[:, ORIENTATION].any(axis=1))
     if config.physics.feels_orientation:
         _orient(config, tracks, np.flatnonzero(~seen), states, ages, errors)
     return list(map(Start, states, ages.tolist(), errors.tolist(), seen.tolist()))

@@ -35,6 +35,12 @@ def test_its_values_are_recovered(config, name):
     assert config.values[name] == pytest.approx(getattr(TRUTH, name), rel=0.1)
 
 
+def test_flights_tell_a_hollow_ball_from_a_solid_one(config):
+    assert config.values["inertia"] == pytest.approx(2 / 3, abs=0.1)
+    assert config.values["grip"] == pytest.approx(TRUTH.grip, rel=0.015)
+    assert config.values["sliding"] == pytest.approx(TRUTH.sliding, rel=0.015)
+
+
 def test_a_few_clean_slides_tell_sliding_from_drag(tmp_path):
     values = fitted_to(seen(tmp_path, kick(TRUTH, launches(16, 3)[::2]), noise=0)).values
     for name in ("sliding", "rolling", "rolling_drag"):

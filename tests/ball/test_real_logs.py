@@ -1,7 +1,9 @@
 """Fitted to each server's ball_a, and judged on its ball_b."""
 
+import numpy as np
 import pytest
 
+from pitchfit import Ball
 from pitchfit.ball.episodes.finding import find_episodes
 from pitchfit.ball.evaluate.drift import check_ball
 from pitchfit.ball.evaluate.holdout import try_on
@@ -38,7 +40,17 @@ def test_rcsssmj(raw):
     report, trial = judged(raw, "rcsssmj-t1")
     assert report.selected == "pyramid"
     assert "the viscous law fits badly" in report.warnings[0]
-    assert trial.from_launches().score("pyramid").with_rotation.at_rest < 0.03
+    assert trial.from_launches().score("pyramid").with_rotation.at_rest < 0.018
+    assert report.config().values["stiffness"] == pytest.approx(5000, rel=0.001)
+    rolled_out = [each for each in trial.episodes[:16] if len(each.t) > 26]
+    misses = [
+        Ball.from_frames(report.config(), each.t[:26], each.positions[:26]).rest()
+        - each.positions[-1]
+        for each in rolled_out
+    ]
+    assert np.median(np.linalg.norm(misses, axis=1)) < 0.1
+    lobs = [Ball.moving(report.config(), (0, 0, 0.11), (9, 6, 8 + n / 100)) for n in range(60)]
+    assert np.linalg.norm(np.diff([ball.rest() for ball in lobs], axis=0), axis=1).max() < 0.2
     assert trial.from_launches().score("odens").best.at_rest > 3
     assert 0.9 <= trial.coverage("pyramid") < 1
 

@@ -5,6 +5,7 @@ each case is a whole episode, and its launch's spin is as free as its speed.
 """
 
 from collections.abc import Sequence
+from copy import copy
 
 import numpy as np
 
@@ -14,13 +15,16 @@ from pitchfit.ball.estimation import Windows, descend, estimate, keep_better, mi
 from pitchfit.ball.evaluate.cases import Cases, cases_of
 from pitchfit.ball.fit.least_squares import NUDGES, least_squares
 from pitchfit.ball.fit.objective import Objective
-from pitchfit.ball.fit.observations import Observations
+from pitchfit.ball.fit.observations import Observations, leaves_the_ground
 from pitchfit.ball.fit.slides import ground_values
 from pitchfit.ball.fit.space import Space
 from pitchfit.ball.models.base import Model
-from pitchfit.ball.state import Array
+from pitchfit.ball.simulate import trace
+from pitchfit.ball.state import SOLID, Array, Z
 
 _FRAMES, _MOST_EPISODES, _ROUNDS = 48, 64, 8
+_HOLLOW, _STALLED, _THRESHOLD = 2 / 3, 0.9995, "min_bounce_speed"
+_THRESHOLDS = np.geomspace(0.1, 3.0, 70)
 _ANY_SPIN = (0.5, 1.0)
 """The ratio's mean and spread."""
 
@@ -33,7 +37,9 @@ def fit_launches(
     config: BallConfig, episodes: Sequence[Episode], known: Observations, restart: bool
 ) -> Objective:
     """The optimum near `config`; with `restart`, also try from what each phase shows alone."""
-    space = Space.of(config.physics, known.ranges)
+    # The radius is the height at which this model's ball lies.
+    space = Space.of(config.physics, known.ranges | {"radius": known.ranges["rest_height"]})
+    config = config.model_copy(update={"values": space.named(space.point(config.values))})
     first, whole = _launches(episodes, known)
 
     def at(config: BallConfig, near: Array) -> Objective:
@@ -42,11 +48,11 @@ def fit_launches(
     def improved(config: BallConfig, rounds: int) -> Objective:
         objective = at(config, estimate(config, first.windows))
         for _ in range(rounds):
-            point = space.point(objective.config.values)
-            if (better := least_squares(objective, point, 3, NUDGES[1:])) is point:
+            before, values = loss(objective), _stepped_on(objective, episodes)
+            moved = at(config.model_copy(update={"values": values}), objective.states)
+            objective = min(objective, moved, key=loss)
+            if loss(objective) > _STALLED * before:
                 break
-            moved = config.model_copy(update={"values": space.named(better)})
-            objective = at(moved, objective.states)
         return objective
 
     def loss(objective: Objective) -> float:
@@ -56,7 +62,37 @@ def fit_launches(
         values = space.named(space.point(config.values | found))
         starts = [config, config.model_copy(update={"values": values})]
         config = min((improved(each, _ROUNDS // 2) for each in starts), key=loss).config
+    if restart and "inertia" not in space.fixed:
+        # Only air drag tells inertia from the launch's spin, too faintly for a slope to follow.
+        kinds = [{"values": config.values | {"inertia": each}} for each in (SOLID, _HOLLOW)]
+        both = [improved(config.model_copy(update=k), _ROUNDS // 2) for k in kinds]
+        config = min(both, key=loss).config
     return improved(config, _ROUNDS)
+
+
+def _stepped_on(objective: Objective, episodes: Sequence[Episode]) -> dict[str, float]:
+    """The threshold of bouncing has jumps for a slope, so it is scanned, and the others descend."""
+    space, values = objective.space, objective.config.values
+    if _THRESHOLD not in space.fixed:
+        values = values | {_THRESHOLD: _slowest_bounce(objective, episodes)}
+    narrowed = copy(objective)
+    narrowed.space = space.holding(_THRESHOLD, values[_THRESHOLD])
+    point = least_squares(narrowed, narrowed.space.point(values), 3, NUDGES[2:])
+    return narrowed.space.named(point)
+
+
+def _slowest_bounce(objective: Objective, episodes: Sequence[Episode]) -> float:
+    """By the heights of the last hops. Along the ground, other values could make up for it."""
+    config, squares = objective.config, np.zeros(len(_THRESHOLDS))
+    values = np.array([config.physics.pack(config.values | {_THRESHOLD: x}) for x in _THRESHOLDS])
+    for number, state in zip(objective.cases.episode, objective.states, strict=True):
+        if leaves_the_ground(episode := episodes[number]):
+            starts, times = (
+                np.tile(x, (len(values), 1)) for x in (state, episode.t - episode.t[0])
+            )
+            heights = trace(config.physics, values, starts, times)[..., Z] + config.floor
+            squares += ((heights - episode.positions[:, Z]) ** 2).sum(axis=1)
+    return float(np.median(_THRESHOLDS[squares == squares.min()]))
 
 
 def path_misses(config: BallConfig, episodes: Sequence[Episode], known: Observations) -> Array:

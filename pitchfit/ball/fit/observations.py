@@ -68,8 +68,8 @@ def observe(episodes: Sequence[Episode], measured: Mapping[str, Estimate]) -> Ob
     rotation = all(episode.orientations is not None for episode in episodes)
     for model in LADDER.values():
         for each in model.parameters:
-            # From positions alone, a hollow ball is a solid one that was launched with backspin.
-            is_unseen = not rotation if each.name == "inertia" else not flies
+            # On the ground, a hollow ball moves as a solid one that was launched with backspin.
+            is_unseen = not (flies or (rotation and each.name == "inertia"))
             if is_unseen and each.guess is not None:
                 ranges[f"{model.name}.{each.name}"] = (each.guess, each.guess)
     framing = Framing(frames, ground - height, rotation)

@@ -35,6 +35,10 @@ class Space:
         chosen = {p.name: values[p.name] for p in self.model.parameters if p.choices}
         return replace(self, fixed={**self.fixed, **chosen})
 
+    def holding(self, name: str, value: float) -> "Space":
+        free = tuple(p for p in self.free if p.name != name)
+        return Space(self.model, free, {**self.fixed, name: value})
+
     def variants(self) -> list["Space"]:
         """One space for each step length, if the model has one."""
         first = self.model.parameters[0]

@@ -17,6 +17,8 @@ _IGNORANCE = 0.5
 """The standard deviation, in the unit cube, of a value that the data says nothing of."""
 _FEW_EPISODES, _LEAST_MARGIN_OF_FEW = 4, 0.2
 _LEAST_FREEDOM = 3.0
+_INEXACT = 0.0007
+"""The share of a value by which a model's own steps and instant bounces bias it."""
 _INSEPARABLE = 0.985
 _DIRECTLY_SEEN = ("gravity", "radius", "rest_height")
 """Their ranges come from the logs, so a bound of theirs is no surprise."""
@@ -29,6 +31,9 @@ def describe(objective: Objective) -> tuple[dict[str, Estimate], list[str]]:
     covariance, moves = _covariance(objective, point)
     episodes = len(moves)
     errors = np.sqrt(np.diag(covariance))
+    if not space.model.stepped:
+        coarser = {name: value * (1 - _INEXACT) for name, value in values.items()}
+        errors = np.hypot(errors, point - space.point(coarser))
     # A value that a few episodes decide has only their degrees of freedom.
     deciding = (moves**2).sum(axis=0) ** 2 / ((moves**4).sum(axis=0) + 1e-300)
     freedom = np.minimum(deciding.clip(_LEAST_FREEDOM), episodes - 1)
