@@ -1,9 +1,16 @@
-"""The ball's speed: `python benchmarks/ball.py [tracker|export|fit|scaling]...`."""
+"""The ball's speed: `python benchmarks/ball.py [tracker|export|fit|scaling|predict]...`.
 
+`predict` needs the commit 07fe57a in this repository's history.
+"""
+
+import io
 import lzma
 import math
+import os
+import resource
 import subprocess
 import sys
+import tarfile
 import tempfile
 import time
 from collections.abc import Callable
@@ -11,11 +18,15 @@ from pathlib import Path
 
 import numpy as np
 
+from pitchfit.ball.episodes.finding import find_episodes
+from pitchfit.ball.evaluate.cases import Framing, cases_of
 from pitchfit.ball.prediction import Ball
 from pitchfit.ball.results import BallReport
+from pitchfit.ball.settings import BallSettings
 from pitchfit.ball.state import FOREVER
 from pitchfit.ball.tracker import BallTracker
 from pitchfit.export.code import python_file
+from pitchfit.logs import read_log
 
 ROOT = Path(__file__).parents[1]
 LOGS = {
@@ -112,8 +123,57 @@ def scaling() -> None:
     print(f"60 launches {usual:.1f} s, 600 {large:.1f} s; ratio {large / usual:.1f} (target 10)")
 
 
+def predict_seconds(package: Path, config: Path, rows: np.ndarray) -> float:
+    """The CPU time of the command, for rows of episode, t, x, y, z and any quaternion."""
+    with tempfile.TemporaryDirectory() as folder:
+        header = ",".join(["episode", "t", "x", "y", "z", "qw", "qx", "qy", "qz"][: rows.shape[1]])
+        np.savetxt(Path(folder, "tracks.csv"), rows, "%.7g", ",", header=header, comments="")
+        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        command = [sys.executable, "-m", "pitchfit", "predict", str(config), "tracks.csv"]
+        environment = os.environ | {"PYTHONPATH": str(package)}
+        subprocess.run(command, check=True, capture_output=True, cwd=folder, env=environment)
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+
+
+def predict(count: int = 10_000, few: int = 400) -> None:
+    """Three frames each, from all along the sample launches. The release's time is extrapolated."""
+    with tempfile.TemporaryDirectory() as release:
+        packed = subprocess.check_output(["git", "archive", "07fe57a", "pitchfit"], cwd=ROOT)
+        with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
+            archive.extractall(release)
+        for server, log in LOGS.items():
+            episodes = find_episodes(read_log(log), BallSettings()).episodes
+            windows = cases_of(episodes, Framing(3, 0.0, True), [1.0], starts=30).windows
+            windows = windows[np.random.default_rng(0).integers(len(windows), size=count)]
+            numbers = np.arange(count)[:, None].repeat(3, axis=1)
+            table = np.dstack([numbers, windows.times, windows.positions, windows.orientations])
+            config = ROOT / f"tests/data/{server}.ball.json"
+            for kind, width in (("positions", 5), ("with rotation", 9)):
+                rows = table.reshape(-1, 9)[:, :width]
+                for package in (ROOT, Path(release)) * (width == 5):  # to compile the kernels
+                    predict_seconds(package, config, rows[:3])
+                start, some = (
+                    predict_seconds(Path(release), config, rows[: 3 * n]) for n in (1, few)
+                )
+                theirs, ours = (
+                    start + (some - start) * count / few,
+                    predict_seconds(ROOT, config, rows),
+                )
+                print(
+                    f"{server}, {kind}: {ours:.1f} CPU s, and the release {theirs:.0f}; "
+                    f"{theirs / ours:.1f} times as fast (target 10)",
+                    flush=True,
+                )
+
+
 if __name__ == "__main__":
-    parts = {"tracker": tracker, "export": export, "fit": fit, "scaling": scaling}
+    parts = {
+        "tracker": tracker,
+        "export": export,
+        "fit": fit,
+        "scaling": scaling,
+        "predict": predict,
+    }
     if not set(sys.argv[1:]) <= set(parts):
         sys.exit(__doc__)
     for name in sys.argv[1:] or parts:
