@@ -8,6 +8,7 @@ from pydantic import (
     NonNegativeFloat,
     PositiveFloat,
     ValidationInfo,
+    field_serializer,
     field_validator,
     model_validator,
 )
@@ -115,6 +116,11 @@ class BallConfig(Record):
         parameters = model.parameters if (model := MODELS.get(info.data.get("model", ""))) else ()
         later = [p for p in parameters if p.formerly is not None and p.name not in values]
         return values | {p.name: p.formerly for p in later}
+
+    @field_serializer("values")
+    def _leave_older_files_as_they_were(self, values: dict[str, float]) -> dict[str, float]:
+        former = {p.name: p.formerly for p in self.physics.parameters}
+        return {name: value for name, value in values.items() if value != former[name]}
 
     @model_validator(mode="before")
     @classmethod
