@@ -116,7 +116,8 @@ def _at_launch(line: Timeline, contact: Contact, velocities: Array) -> Array:
 def _add(contacts: list[Contact], new: Contact) -> None:
     last = contacts[-1] if contacts else None
     if not (last and last.player == new.player and new.t - last.t <= SAME_CONTACT):
-        contacts.append(new)
+        blocks = last and last.is_kick and new.t - last.t < _PUSH_SECONDS
+        contacts.append(replace(new, is_kick=False) if blocks else new)
     elif (new.is_kick, new.speed) > (last.is_kick, last.speed):
         contacts[-1] = new
 
@@ -167,7 +168,9 @@ def _contact(line: Timeline, velocities: Array, first: int, last: int) -> Contac
     if line.ball[last + 1, 2] > line.ball_radius + 0.02 and place[2] < 2 * line.ball_radius:
         flown = line.t[last + 1] - t
         after[2] = (line.ball[last + 1, 2] - place[2]) / flown + EARTH_GRAVITY * flown / 2
-    return Contact(player, frame, t, place, float(norm(before)), after, max(last, frame + 1))
+    # A ball that rebounds is slow for a moment, which must not pass for a kick's start.
+    fastest = np.nanmax(norm(velocities[max(first - line.frames_in(0.1), 0) : first], axis=1))
+    return Contact(player, frame, t, place, float(fastest), after, max(last, frame + 1))
 
 
 def _toucher(line: Timeline, frame: int, share: float, place: Array, change: Array) -> int | None:

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.ndimage import minimum_filter1d
 
-from pitchfit.evaluation.matches.timeline import UPRIGHT, Timeline
+from pitchfit.evaluation.matches.timeline import Timeline
 
 # In torso heights.
 _DOWN, _LEANING, _UP = 0.5, 0.75, 0.85
 _NEAR, _NEAR_WITHOUT_FEET = 0.85, 1.25
 """Between the nearest of two robots' torsos and feet, if one may have upset the other."""
-_TOPPLED = np.cos(np.radians(60))
+_STOOPING, _TOPPLED = np.cos(np.radians([45, 60]))
 _STANDS_SECONDS = 0.5
 _UPSET_SECONDS = 1.2
 
@@ -38,7 +38,7 @@ def find_falls(line: Timeline) -> list[Fall]:
 def _falls_of(line: Timeline, player: int) -> Iterator[Fall]:
     height, lean = line.torsos[player, :, 2] / line.heights[player], line.ups[player, :, 2]
     down = np.flatnonzero((height < _DOWN) | (height < _LEANING) & (lean < _TOPPLED))
-    upright, hold = (height > _UP) & (lean > UPRIGHT), line.frames_in(_STANDS_SECONDS)
+    upright, hold = (height > _UP) & (lean > _STOOPING), line.frames_in(_STANDS_SECONDS)
     stands = minimum_filter1d(upright, hold, origin=-(hold // 2), mode="nearest")
     ends = np.flatnonzero(np.r_[stands | np.isnan(height), True])
     # A robot that is first seen on the ground was not seen to fall.
