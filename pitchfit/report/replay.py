@@ -92,11 +92,11 @@ def _encoded(values: np.ndarray) -> str:
 
 
 def _told(event: Event, labels: dict[str, str]) -> str:
-    who, facts = labels.get(event.robot, ""), [event.detail]
+    who, facts = f"{event.team} {event.robot.partition('-')[2]}", [event.detail]
     if event.event == "restart":
         return f"{event.detail} for {event.team}"
     if event.event == "goal":
-        scorer = f"by {who} from {event.distance:.1f} m" if event.robot else ""
+        scorer = f"by {labels[event.robot]} from {event.distance:.1f} m" if event.robot else ""
         return ", ".join(filter(None, [f"goal for {event.team}", scorer, *facts]))
     if event.event == "kick":
         facts += [f"{event.speed:.1f} m/s", f"{event.distance:.1f} m" if event.distance else ""]

@@ -24,6 +24,7 @@ _PUSH_SECONDS = 0.12
 _PART_RADII = np.array([0.15, 0.15, 0.1, 0.1, 0.25, 0.15])
 _UNSEEN_LIMBS = np.array([0.3, 0.3, 0.3, 0.3, 0.6, 0.3])
 """How far beyond each part a contact may be, as hands and toes are not in the tables."""
+_AFTER_A_TOUCH = ("kickin", "corner_kick", "goal_kick", "free_kick", "direct_free_kick")
 _TOES = 0.35
 """From a foot's origin to a ball that it touches."""
 _SWING_BONUS = 0.15
@@ -59,13 +60,12 @@ def find_contacts(line: Timeline) -> list[Contact]:
     found: list[Contact] = []
     ends = [*np.flatnonzero(line.ball_jumps) - 1, len(line.t) - 1]
     for first, last in _pushes(line, velocities):
+        before, after = velocities[[first - 1, last]]
+        hits_the_goal = norm(after[:2] - before[:2]) > 0.6 * norm(before)
         if contact := _contact(line, velocities, first, last):
-            ends.append(first)
             found.append(contact)
-        elif norm(velocities[last, :2] - velocities[first - 1, :2]) > 0.6 * norm(
-            velocities[first - 1]
-        ):
-            ends.append(first)  # a post or the net
+        if contact or hits_the_goal:
+            ends.append(first)
     still = np.r_[norm(velocities, axis=1) < _STILL, False]
     ends.sort()
     contacts: list[Contact] = []
@@ -86,7 +86,10 @@ def find_contacts(line: Timeline) -> list[Contact]:
 
 def _annulled(line: Timeline, velocities: Array) -> Iterator[Contact]:
     """A still ball that is awarded to a side must have been struck, if a foot then swings at it."""
-    for frame in map(int, np.flatnonzero(line.awards[3:]) + 2 if line.interval <= SPARSE else ()):
+    if line.interval > SPARSE:
+        return
+    for_a_touch = line.awards & [mode.startswith(_AFTER_A_TOUCH) for mode in line.modes]
+    for frame in map(int, np.flatnonzero(for_a_touch[3:]) + 2):
         place, feet = line.ball[frame], line.feet[:, frame - 1 : frame + 2]
         gaps = norm(feet[:, 2] - place, axis=2) - line.ball_radius
         gaps = np.nan_to_num(gaps / line.heights[:, None], nan=np.inf)

@@ -115,7 +115,7 @@ def timelines(log: Log) -> Iterator[Timeline]:
     """Each run in which a robot of either side appears."""
     for run, ball in log.ball.groupby("run"):
         rows = log.robots[(log.robots["run"] == run) & log.robots["frame"].isin(ball["frame"])]
-        rows = rows[rows["robot"].str.startswith(SIDES)]
+        rows = rows[rows["robot"].str.startswith(SIDES) & rows["yaw"].notna()]
         if len(ball) >= _FEWEST_FRAMES and len(rows):
             yield _timeline(log, ball, rows)
 
