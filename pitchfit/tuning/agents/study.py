@@ -56,6 +56,7 @@ def _like(pattern: str, mend: str) -> AfterValidator:
 Word = Annotated[str, _like(r"[^\0]*", "it holds a null character"), BeforeValidator(_as_word)]
 Name = Annotated[Word, _like(r"\w[\w.-]*", "use only letters, digits and _ . -")]
 Place = Annotated[Word, AfterValidator(os.path.expanduser)]
+Function = Annotated[Place, _like(r".+\.py(:\w+)?", "write FILE.py or FILE.py:FUNCTION")]
 Command = Annotated[tuple[Word, ...], Field(min_length=1), BeforeValidator(_as_words)]
 
 
@@ -72,9 +73,7 @@ class Settings(Record):
     env: dict[Name, Word] = {}
     server: ServerSettings | None = None
     scene: Scene | None = None
-    score: Annotated[Place, _like(r".+\.py(:\w+)?", "write FILE.py or FILE.py:FUNCTION")] | None = (
-        None
-    )
+    score: Function | None = None
     goal: Literal["maximise", "minimise"] | None = None
     timeout: float = Field(300, gt=0, le=1e6)
     minutes: float | None = Field(None, gt=0)
@@ -101,15 +100,19 @@ class Settings(Record):
         return server
 
     @property
+    def words(self) -> list[str]:
+        return [*self.command, *(self.build or ()), *self.env.values()]
+
+    @property
     def blanks(self) -> set[str]:
-        words = [*self.command, *(self.build or ()), *self.env.values()]
-        return {name for word in words for name in BLANK.findall(word)}
+        return set(BLANK.findall(" ".join(self.words)))
 
     @model_validator(mode="after")
     def _agrees_with_itself(self) -> Self:
         blanks, task = self.blanks, self.scene and self.scene.task
-        for name in sorted(blanks - _BLANKS):
-            if mend := suggestion(name, _BLANKS):
+        # A word with spaces is likely a script, whose braces are its own.
+        for name in BLANK.findall(" ".join(word for word in self.words if " " not in word)):
+            if name not in _BLANKS and (mend := suggestion(name, _BLANKS)):
                 raise ValueError(f"the command has {{{name}}}, which pitchfit does not fill{mend}")
         if "params" not in blanks and not self.folder:
             raise ValueError(
@@ -217,10 +220,8 @@ class Study:
         free: Any = {"name": True, "timeout": True, "minutes": True, "search": FREE_TO_CHANGE}
         settings = self.settings.model_dump_json(exclude=free, exclude_defaults=True)
         digest = hashlib.sha256(settings.encode() + self.candidate(self.untuned))
-        words = [*self.settings.command, *(self.settings.build or ())]
-        named = [
-            Path(self.folder or self.home, w.replace("{study}", str(self.home))) for w in words
-        ]
+        words = (word.replace("{study}", str(self.home)) for word in self.settings.words)
+        named = [(self.folder or self.home) / word for word in words]
         # What a build makes differs with each candidate.
         is_built = bool(self.settings.build)
         programs = [
@@ -228,5 +229,5 @@ class Study:
         ]
         for program in programs + list((self.score_function or ())[:1]):
             if os.path.isfile(program):  # noqa: PTH113  A word may be too long for a path.
-                digest.update(files.read_bytes(Path(program)))
+                digest.update(files.read_bytes(program))
         return digest.hexdigest()

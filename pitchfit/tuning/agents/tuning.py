@@ -43,11 +43,10 @@ class StudyRun:
             load_function(*function, self._evaluator.run)
         if server := self.study.settings.server:
             PLATFORMS[server.name].require()
+        evaluate = replace(self._evaluator, log=log)
         # The retry has another seed, so that one unlucky seed does not bar a study for ever.
         for seed in range(1, ATTEMPTS + 1):
-            (outcome,) = self._workers(
-                replace(self._evaluator, log=log), [(self.study.untuned, seed, 1)]
-            )
+            (outcome,) = self._workers(evaluate, [(self.study.untuned, seed, 1)])
             if outcome.figures:
                 self._is_checked = True
                 return outcome

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from pitchfit.documents import parse, read_yaml
+from pitchfit.servers.simspark.launch import find_program
 from pitchfit.tuning.agents.scenes import Moment, Scene, watch
 from pitchfit.tuning.agents.study import Settings, Study
 from pitchfit.tuning.agents.tuning import StudyRun
@@ -97,3 +98,28 @@ def test_a_function_scores_the_log_of_a_robot_that_was_laid_down(tmp_path):
 )
 def test_the_shipped_studies_are_sound(path):
     assert parse(Settings, read_yaml(path), path.name).server
+
+
+STATUE = """
+import socket, sys
+server = socket.create_connection(("127.0.0.1", int(sys.argv[1])))
+stream = server.makefile("rb")
+messages = iter([b"(scene rsg/agent/nao/nao_hetero.rsg 0)", b"(init (unum 0)(teamname Statue))"])
+while True:
+    message = next(messages, b"(he1 0)")
+    server.sendall(len(message).to_bytes(4, "big") + message)
+    stream.read(int.from_bytes(stream.read(4), "big"))
+"""
+
+
+@pytest.mark.skipif(not find_program(), reason="rcssserver3d is not installed")
+def test_simspark_lays_down_one_agent_after_another_though_none_synchronises(tmp_path):
+    (tmp_path / "statue.py").write_text(STATUE)
+    command = ["{python}", "statue.py", "{port}", "{params}"]
+    scene = {"task": "get_up", "wait": 0.2, "seconds": 0.4}
+    with example(tmp_path, command=command, server="simspark", scene=scene) as run:
+        outcomes = [run.try_start(), run.try_start()]
+    # Below 0.6 of its height, it scores over 1.4 times the scene's seconds.
+    assert [(each.figures["stood"], each.figures["score"] > 0.56) for each in outcomes] == [
+        (0, True)
+    ] * 2
