@@ -21,7 +21,6 @@ class Fact:
     t: float
     robots: tuple[str, ...]
     """Several, where they struck the ball together and either is right."""
-    speed: float = 0.0
     seconds: float | None = None
     others: frozenset[str] = frozenset()
 
@@ -56,7 +55,7 @@ def _contacts(cycles: Sequence[dict], robot: str) -> Iterator[Fact]:
         kicks = spell[(speeds[spell] >= KICK_SPEED) & (np.array(gains) >= KICK_GAIN)]
         if len(kicks) and cycles[kicks[0]]["t"] - last_kick > SAME_CONTACT:
             last_kick = cycles[kicks[0]]["t"]
-            yield Fact("kick", last_kick, (robot,), float(speeds[kicks].max()))
+            yield Fact("kick", last_kick, (robot,))
         yield Fact("contact", cycles[spell[0]]["t"], (robot,), seconds=CYCLE * len(spell))
 
 

@@ -109,7 +109,8 @@ def _analysed(paths: Sequence[Path], ball: "BallConfig | None", fps: float | Non
     remarks = [f"skipped {failure}" for failure in failures]
     remarks += [text for text in found.report.remarks if not _is_own_file(text.partition(":")[0])]
     if not found.games:
-        raise PitchfitError(f"there is no game to analyse: {'; '.join(remarks[:5])}")
+        cause = "; ".join(remarks[:5]) or "these are earlier results; --against takes a teams.json"
+        raise PitchfitError(f"there is no game to analyse: {cause}")
     return replace(found, report=found.report.model_copy(update={"remarks": tuple(remarks)}))
 
 
