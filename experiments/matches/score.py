@@ -1,6 +1,6 @@
 """Play matches on rcsssmj, and score the events that are found against the simulator's own state.
 
-    python experiments/matches/score.py FOLDER [7,2 7,1,9 ...] [--seconds 200]
+    python experiments/matches/score.py FOLDER [7,1,9 7,11 ...] [--seconds 200]
 
 Each list of shirts is a match. One that is already in FOLDER is not played again.
 """
@@ -86,7 +86,7 @@ def is_contact(event: Event, facts: Sequence[Fact]) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path)
-    parser.add_argument("shirts", nargs="*", default=["7,2", "7,1,9"])
+    parser.add_argument("shirts", nargs="*", default=["7,1,9", "7,11"])
     parser.add_argument("--seconds", type=float, default=200)
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)

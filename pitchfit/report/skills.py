@@ -46,7 +46,7 @@ def kick_rows(groups: Mapping[str, Skills]) -> Rows:
             _spread(model.angle, 0, math.degrees(1)),
             _spread(model.elevation, 0, math.degrees(1)),
             _spread(model.distance, 1),
-            f"{model.cut_short} of {model.distance.mean.count}",
+            f"{model.cut_short} of {model.distance.mean.count}" if model.cut_short else "",
         ]
         for name, skills in groups.items()
         for kind, model in skills.kicks.items()
@@ -61,7 +61,8 @@ def difference_rows(comparison: Comparison) -> Rows:
         meaning = meaning_of(name)
         both = (number(value, meaning) for value in (each.first, each.second))
         clear = ("higher" if each.first > each.second else "lower") * each.is_clear
-        rows.append([_label(meaning), *both, _with_interval(each, meaning, "+"), clear])
+        shown = _with_interval(each, meaning, "+") + " (one sample)" * (each.low is None)
+        rows.append([_label(meaning), *both, shown, clear])
     return ["", comparison.first, comparison.second, "difference (95 % interval)", "clearly"], rows
 
 
