@@ -1,16 +1,14 @@
 """The ball's speed: `python benchmarks/ball.py [tracker|export|fit|scaling|predict]...`.
 
-`predict` needs the commit 07fe57a in this repository's history.
+`predict` compares with the checkout of 07fe57a that PITCHFIT_RELEASE names.
 """
 
-import io
 import lzma
 import math
 import os
 import resource
 import subprocess
 import sys
-import tarfile
 import tempfile
 import time
 from collections.abc import Callable
@@ -135,35 +133,32 @@ def predict_seconds(package: Path, config: Path, rows: np.ndarray) -> float:
         return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
 
 
-def predict(count: int = 10_000, few: int = 400) -> None:
+def predict(count: int = 10_000, few: int = 300) -> None:
     """Three frames each, from all along the sample launches. The release's time is extrapolated."""
-    with tempfile.TemporaryDirectory() as release:
-        packed = subprocess.check_output(["git", "archive", "07fe57a", "pitchfit"], cwd=ROOT)
-        with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
-            archive.extractall(release)
-        for server, log in LOGS.items():
-            episodes = find_episodes(read_log(log), BallSettings()).episodes
-            windows = cases_of(episodes, Framing(3, 0.0, True), [1.0], starts=30).windows
-            windows = windows[np.random.default_rng(0).integers(len(windows), size=count)]
-            numbers = np.arange(count)[:, None].repeat(3, axis=1)
-            table = np.dstack([numbers, windows.times, windows.positions, windows.orientations])
-            config = ROOT / f"tests/data/{server}.ball.json"
-            for kind, width in (("positions", 5), ("with rotation", 9)):
-                rows = table.reshape(-1, 9)[:, :width]
-                for package in (ROOT, Path(release)) * (width == 5):  # to compile the kernels
-                    predict_seconds(package, config, rows[:3])
-                start, some = (
-                    predict_seconds(Path(release), config, rows[: 3 * n]) for n in (1, few)
-                )
-                theirs, ours = (
-                    start + (some - start) * count / few,
-                    predict_seconds(ROOT, config, rows),
-                )
-                print(
-                    f"{server}, {kind}: {ours:.1f} CPU s, and the release {theirs:.0f}; "
-                    f"{theirs / ours:.1f} times as fast (target 10)",
-                    flush=True,
-                )
+    if not (release := os.environ.get("PITCHFIT_RELEASE")):
+        print("predict is skipped: set PITCHFIT_RELEASE to a checkout of 07fe57a")
+        return
+    for server, log in LOGS.items():
+        episodes = find_episodes(read_log(log), BallSettings()).episodes
+        windows = cases_of(episodes, Framing(3, 0.0, True), [1.0], starts=30).windows
+        windows = windows[np.random.default_rng(0).integers(len(windows), size=count)]
+        numbers = np.arange(count)[:, None].repeat(3, axis=1)
+        table = np.dstack([numbers, windows.times, windows.positions, windows.orientations])
+        config = ROOT / f"tests/data/{server}.ball.json"
+        for kind, width in (("positions", 5), ("with rotation", 9)):
+            rows = table.reshape(-1, 9)[:, :width]
+            for package in (ROOT, Path(release)) * (width == 5):  # to compile the kernels
+                predict_seconds(package, config, rows[:3])
+            start, some = (predict_seconds(Path(release), config, rows[: 3 * n]) for n in (1, few))
+            theirs, ours = (
+                start + (some - start) * count / few,
+                predict_seconds(ROOT, config, rows),
+            )
+            print(
+                f"{server}, {kind}: {ours:.1f} CPU s, and the release {theirs:.0f}; "
+                f"{theirs / ours:.1f} times as fast (target 10)",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":
