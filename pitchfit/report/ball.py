@@ -48,19 +48,17 @@ def _lead(report: BallReport, trial: Comparison, held_out: str | None) -> Iterat
         f"The ball moves freely in {used}. The model that suits them is {report.selected}: "
         f"{LADDER[report.selected].summary}."
     )
-    if held_out:
-        yield from _errors(trial, report.selected)
-    if warnings := _warnings(report):
-        yield Notice(_sentence(warnings[0]))
-    more = f"Read the other {len(warnings) - 1} warnings below. " if len(warnings) > 2 else ""
-    more = "Read the other warning below. " if len(warnings) == 2 else more
-    if held_out:
-        yield (
-            f"{more}`pitchfit export` writes this ball for your agent, and `pitchfit check` tells "
-            "whether it still holds on new logs."
-        )
-    else:
-        yield f"{more}No prediction could be tested, so record more launches before you rely on it."
+    errors, warnings = list(_errors(trial, report.selected)) if held_out else [], _warnings(report)
+    yield from errors
+    yield from (Notice(_sentence(warning)) for warning in warnings[:1])
+    more = "Read the other warnings below. " if len(warnings) > 1 else ""
+    yield more + (
+        "`pitchfit export` writes this ball for your agent, and `pitchfit check` tells whether it "
+        "still holds on new logs."
+        if errors
+        else "No prediction could be tested, so record more launches that roll out before you "
+        "rely on it."
+    )
 
 
 def _errors(trial: Comparison, selected: str) -> Iterator[str]:

@@ -16,8 +16,9 @@ from pitchfit.documents import Estimate
 FEWEST_SCORED, _PLENTY = 5, 30
 _MARGIN = 1.15
 """On the speeds that were seen: a launch is a little faster than its first frames."""
-_UNSEEN_SHARE = 0.25
-"""Of the way that a prediction goes beyond the end of every track, this much is added."""
+_UNSEEN_SHARE = 0.5
+"""Of the way that a prediction goes beyond the end of every track, this much is added: of two
+balls that slow alike now, one with a constant deceleration goes half as far as a viscous one."""
 _ODD_GRAVITY, _FASTEST_BALL, _USELESS = 0.1, 70.0, 0.3
 
 

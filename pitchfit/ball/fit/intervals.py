@@ -18,10 +18,13 @@ def student(freedom: float) -> float:
     return float(stdtrit(max(freedom, 1.0), 0.975))
 
 
-def pooled(values: Array, errors: Array, episodes: NDArray[np.intp], cap: float) -> Estimate:
+def pooled(
+    values: Array, errors: Array, episodes: NDArray[np.intp], cap: float, least: float = 0.0
+) -> Estimate:
     """The robust mean of `values`, which have about these standard `errors`, by the jackknife.
 
     Episodes differ beyond their errors, so none counts as much surer than the quantile `cap`.
+    The margin is no less than the share `least` of the mean.
     """
     weights = 1 / (errors**2 + np.quantile(errors, cap) ** 2)
     if len(values) >= 5:
@@ -42,4 +45,5 @@ def pooled(values: Array, errors: Array, episodes: NDArray[np.intp], cap: float)
     error = np.sqrt((len(totals) - 1) * without.var())
     effective = totals.sum() ** 2 / (totals**2).sum()
     margin = student(effective - 1) * float(max(error, totals.sum() ** -0.5 / 2))
+    margin = max(margin, least * abs(mean))
     return Estimate(value=mean, low=mean - margin, high=mean + margin)

@@ -23,6 +23,8 @@ TO_RECORD = {
     "e_n_growth": "no two clear bounces follow each other; record drops from 2 m or more",
     "gravity": "no flight is long or clear enough; record drops",
 }
+_SHARED_BLUR = 0.4
+"""Of a bounce's stated error. The rest is scatter, which the jackknife sees for itself."""
 Drag = tuple[float, float]
 """Deceleration over speed, and over its square."""
 Sample = tuple[float, float, int]
@@ -87,7 +89,10 @@ def _pool(samples: list[Sample], name: str) -> Estimate:
         return Estimate(reason=TO_RECORD[name])
     # e_t differs from bounce to bounce by nature, and the fast ones decide where a ball goes.
     cap = 0.05 if name == "e_t" else 0.4
-    return pooled(table[:, 0], table[:, 1] + 1e-9, table[:, 2].astype(np.intp), cap)
+    # Gravity acts during a contact, which biases every bounce alike, however clean the frames.
+    least = 0.0015 if name == "e_n" else 0.0
+    errors = table[:, 1] * (_SHARED_BLUR if name.startswith("e_") else 1.0) + 1e-9
+    return pooled(table[:, 0], errors, table[:, 2].astype(np.intp), cap, least)
 
 
 def _alpha(parts: list[tuple[int, Episode, slice]], name: str) -> Estimate:
