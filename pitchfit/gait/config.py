@@ -1,6 +1,8 @@
 """The walk's part of an agent config, and the file that holds a walk by itself."""
 
+import base64
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import pairwise
 from typing import Any, Literal, Self
 
@@ -8,6 +10,7 @@ import numpy as np
 from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
 
 from pitchfit.documents import Document, Record, suggestion
+from pitchfit.gait.controller.reflexes import INPUTS, OUTPUTS
 from pitchfit.gait.parameters import LONGEST_DELAY, PARAMETERS
 from pitchfit.robot.description import Robot
 from pitchfit.robot.twin import Twin
@@ -130,6 +133,34 @@ class VelocityMap(Record):
         )
 
 
+class Reflexes(Record):
+    """A small network that corrects the gait's steps. `controller/reflexes.py` runs it."""
+
+    layers: tuple[str, str, str]
+    """Each is in base 64: little-endian 32-bit floats, a row for each input and then the biases."""
+
+    @model_validator(mode="after")
+    def _fits_the_controller(self) -> Self:
+        with suppress(ValueError):
+            matrices = self.matrices
+            if matrices[-1].shape[1] == OUTPUTS and all(np.isfinite(m).all() for m in matrices):
+                return self
+        raise ValueError("the layers are damaged; take them from the file that tuning wrote")
+
+    @classmethod
+    def of(cls, matrices: Sequence[np.ndarray]) -> Self:
+        texts = [base64.b64encode(each.astype("<f4").tobytes()).decode() for each in matrices]
+        return cls.model_validate({"layers": texts})
+
+    @property
+    def matrices(self) -> tuple[np.ndarray, ...]:
+        found: list[np.ndarray] = []
+        for text in self.layers:
+            numbers = np.frombuffer(base64.b64decode(text, validate=True), "<f4").astype(float)
+            found.append(numbers.reshape(1 + (found[-1].shape[1] if found else INPUTS), -1))
+        return tuple(found)
+
+
 class WalkConfig(Record):
     """All that a `Walker` needs: the robot, its gait, and the velocities that it may be given."""
 
@@ -142,8 +173,7 @@ class WalkConfig(Record):
     velocity_map: VelocityMap = VelocityMap()
     twin: Twin | None = optional(None)
     """The physics that it was tuned for, where that is not the stock server's."""
-    asymmetry: dict[str, float] = optional({})
-    """Added to these parameters on the left foot and taken away on the right, for unequal legs."""
+    reflexes: Reflexes | None = optional(None)
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
@@ -151,11 +181,6 @@ class WalkConfig(Record):
             raise ValueError(f"the twin is a {self.twin.robot}, and the robot a {self.robot.name}")
         if self.physics.delay_cycles > LONGEST_DELAY:
             raise ValueError(f"the gait allows for a delay of at most {LONGEST_DELAY} cycles")
-        for name, value in self.asymmetry.items():
-            if name not in PARAMETERS:
-                raise ValueError(f"unknown parameter {name}{suggestion(name, PARAMETERS)}")
-            if PARAMETERS[name].low > 0 and abs(value) >= min(self.schedule.column(name)):
-                raise ValueError(f"the asymmetry of {name} must be less than {name} itself")
         return self
 
     @property

@@ -4,7 +4,7 @@ import numpy as np
 
 from pitchfit.gait import controller
 from pitchfit.gait.config import Velocity, WalkConfig
-from pitchfit.gait.parameters import PARAMETERS
+from pitchfit.gait.controller import reflexes
 from pitchfit.robot.description import pack_joints, pack_legs
 
 
@@ -22,6 +22,8 @@ class Walker:
         self.joints = pack_joints(config.robot)
         self.schedule = config.schedule.table()
         self.motors = np.zeros((len(self.joints), 5))
+        self.memory = np.zeros(1, reflexes.MEMORY)
+        self._layers = config.reflexes.matrices if config.reflexes else ()
         self._wanted: Velocity = (0.0, 0.0, 0.0)
         self._command = np.zeros(3)
         robot, limits = config.robot, config.limits
@@ -40,7 +42,6 @@ class Walker:
             "turn_acceleration": limits.turn_acceleration,
             "changing_share": limits.changing_share,
             "lag": config.physics.delay_cycles + 1,
-            "asymmetry": [config.asymmetry.get(name, 0.0) for name in PARAMETERS],
         }
         for name, value in constants.items():
             self.state[name] = value
@@ -49,6 +50,12 @@ class Walker:
     def reset(self) -> None:
         """Start again, as after being put down somewhere else."""
         self.state[:], self.legs[:] = self._fresh
+        self.memory[:] = 0
+
+    @property
+    def arrays(self) -> tuple[np.ndarray, ...]:
+        """All that changes as it walks."""
+        return self.state, self.legs, self.joints, self.motors, self.memory
 
     @property
     def is_standing(self) -> bool:
@@ -66,4 +73,8 @@ class Walker:
         controller.control(
             self.state, self.legs, self.joints, self.schedule, senses, self._command, self.motors
         )
+        if self._layers:
+            reflexes.react(
+                self.state, self.legs, self.memory, self._layers, senses, self._command, self.motors
+            )
         return self.motors

@@ -100,18 +100,6 @@ class Twin(Record):
         """Whether it is the server's model as it stands, with the usual delay."""
         return not self.changes and self.delay_cycles == 1
 
-    @property
-    def is_one_sided(self) -> bool:
-        """Whether it has changed differently on its left and its right."""
-        sides: dict[tuple[str, str], float] = {}
-        for change in self.changes:
-            name = change.part.lower()
-            sign = ("left" in name) - ("right" in name) + (change.quantity == "com_y")
-            pair = change.quantity, name.replace("left", "").replace("right", "")
-            size = (change.value - change.known) / tolerance(change.quantity, change.known)
-            sides[pair] = sides.get(pair, 0.0) + sign * size
-        return any(abs(excess) > 4 for excess in sides.values())
-
     def agrees_with(self, other: "Twin | None") -> bool:
         """Whether both are the same physics, as far as their intervals tell. None is stock."""
         other = other or Twin(robot=self.robot)

@@ -60,8 +60,6 @@ def _parameters_at(schedule: Any, s: Any) -> Any:
     values = np.empty(schedule.shape[1] - 1)
     for i in range(len(values)):
         values[i] = (1 - share) * schedule[lower, i + 1] + share * schedule[upper, i + 1]
-        if s.mode == STEPPING:
-            values[i] += side_of(s.support) * s.asymmetry[i]
     return values.view(VALUES)[0]
 
 

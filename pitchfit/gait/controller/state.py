@@ -3,7 +3,7 @@
 import numpy as np
 
 from pitchfit.gait.compiled import inner
-from pitchfit.gait.parameters import LONGEST_DELAY, PARAMETERS
+from pitchfit.gait.parameters import LONGEST_DELAY
 
 POSITION, ORIENTATION, GYRO, ANGLES = 0, 3, 7, 10
 """Where each reading starts in `senses`."""
@@ -29,7 +29,7 @@ PAST = ("past_x", "past_y", "past_vx", "past_vy", "past_support")
 """The pendulum at each of the last `lag` cycles, the latest first."""
 STATE = np.dtype(
     [(name, np.int64) for name in ("mode", "support", "lag")]
-    + [("com", float, 3), ("command", float, 3), ("asymmetry", float, len(PARAMETERS))]
+    + [("com", float, 3), ("command", float, 3)]
     + [(name, float) for name in _SCALARS]
     + [(name, float, 2) for name in ("trim", "mean_velocity", "mean_command", "velocity")]
     + [("last_position", float, 3), ("last_tilt", float, 4)]

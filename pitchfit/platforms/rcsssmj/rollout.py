@@ -21,6 +21,7 @@ def roll_out(
     episode: Episode,
     poses: list[np.ndarray] | None = None,
     rough: bool = False,
+    walker: Walker | None = None,
 ) -> Trace:
     """Walk `episode` to its end or to a fall, on the config's twin or else the stock robot.
 
@@ -28,7 +29,8 @@ def roll_out(
 
     >>> roll_out(walk, Episode(seconds=8, commands=[(0, (1.5, 0, 0))])).speed_between(5, 8)
     """
-    world, walker = physics(config, ball=False, seed=episode.seed, rough=rough), Walker(config)
+    world = physics(config, ball=False, seed=episode.seed, rough=rough)
+    walker = walker or Walker(config)
     world.reset(episode.start)
     cycles = round(episode.seconds / config.cycle)
     commands = {round(time / config.cycle): velocity for time, velocity in episode.commands}

@@ -129,7 +129,8 @@ class KickObjective(SkillObjective):
         world, start = physics(self.walk, ball=True, seed=number), _approach(self, number)
         mover, side = Mover(self.walk, self.skills.with_kick(self.name, kick)), 1 - 2 * start.foot
         walker = mover.walker
-        walker.state[:], walker.legs[:], walker.joints[:], walker.motors[:] = start.walker
+        for own, kept in zip(walker.arrays, start.walker, strict=True):
+            own[:] = kept
         world.restore(start.snapshot)
         shift = self._ball_offset(kick) - self._ball_offset(self.skills.all_kicks[self.name])
         turned = side * kick.direction if isinstance(kick, StandingKick) else 0.0
@@ -213,10 +214,7 @@ def _approach(objective: KickObjective, number: int) -> Approach:
         while not (mover.is_kicking or mover.falls) and world.data.time < APPROACH_SECONDS:
             world.act(mover.step(senses := world.sense(), shot))
         if mover.kicker and mover.is_kicking and math.hypot(*world.ball_state()[0][:2]) < 0.01:
-            walker, limits = mover.walker, walk.limits
-            kept = tuple(
-                a.copy() for a in (walker.state, walker.legs, walker.joints, walker.motors)
-            )
+            kept, limits = tuple(each.copy() for each in mover.walker.arrays), walk.limits
             afterwards = (random.uniform(0, 1.5 * limits.agile_speed), 0.0, random.uniform(-1, 1))
             return Approach(world.save(), kept, senses, direction, mover.kicker.foot, afterwards)
     raise Unreachable(

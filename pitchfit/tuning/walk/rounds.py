@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, NonNegativeFloat, model_validator
 
@@ -14,8 +14,9 @@ from pitchfit.gait.controller import BEHAVIOUR
 from pitchfit.gait.parameters import PARAMETERS
 from pitchfit.platforms import platform_of
 from pitchfit.tuning.search import Generation, Problem, Search, Tuned, tune
+from pitchfit.tuning.walk.learning import Course, Lesson, learn
 from pitchfit.tuning.walk.objective import WalkObjective
-from pitchfit.tuning.walk.space import asymmetry_bounds, key, to_values, with_values
+from pitchfit.tuning.walk.space import key, to_values, with_values
 from pitchfit.tuning.walk.tasks import Task
 from pitchfit.workers import Workers
 
@@ -48,10 +49,8 @@ class Round(Record):
     """Tune the parameters at only these."""
     start: dict[str, float] = {}
     """Set these parameters first, at the speeds that are tuned."""
-    shift: Literal["all", "fast", "both"] | None = optional(None)
-    """Tune an amount for each parameter: the same at all speeds, growing with speed, or both."""
-    unequal_legs: bool = optional(False)
-    """Tune the differences between the left and the right step too."""
+    learn: Lesson | None = optional(None)
+    """Learn the reflexes on these tasks, and leave the parameters as they are."""
 
     @model_validator(mode="after")
     def _is_sound(self) -> Self:
@@ -100,16 +99,15 @@ def tune_round(
         update={"schedule": schedule, "limits": limits, "velocity_map": VelocityMap()}
     )
     start, free = _space(schedule, settings, bounds, platform_of(config).bounds())
-    for entry, ends in asymmetry_bounds().items() if settings.unequal_legs else ():
-        now = config.asymmetry.get(entry.partition(":")[2], 0.0)
-        start[entry], free[entry] = min(max(now, ends[0]), ends[1]), ends
+    if settings.learn:
+        config = with_values(config, start) if settings.start else config
+        course = Course(config, settings.tasks, settings.learn, settings.search)
+        return learn(course, run, checkpoint, on_generation, is_out_of_time)
     tasks = {name: task.model_dump() for name, task in settings.tasks.items()}
     identity = json.dumps([config.model_dump(), tasks, BEHAVIOUR])
     objective = WalkObjective(config, settings.tasks)
     incumbent = to_values(schedule) if refining else None
-    # Where pushes grow until it falls, the cost says more than the count of falls.
-    never_worse = () if any(task.last_push for task in settings.tasks.values()) else ("falls",)
-    problem = Problem(objective, start, free, identity, never_worse, incumbent)
+    problem = Problem(objective, start, free, identity, ("falls",), incumbent)
     tuned = tune(problem, settings.search, run, checkpoint, on_generation, is_out_of_time)
     return with_values(config, tuned.values), tuned
 
@@ -129,11 +127,7 @@ def _space(
     start, free = to_values(schedule), {}
     for name, parameter in PARAMETERS.items():
         low, high = bounds.get(name) or own.get(name, (parameter.low, parameter.high))
-        for part in ("all", "fast"):
-            if settings.shift in (part, "both") and low < high:
-                entry = f"{name}+{part}"
-                start[entry], free[entry] = 0.0, ((low - high) / 2, (high - low) / 2)
-        for speed in () if settings.shift else tuned_speeds:
+        for speed in tuned_speeds:
             entry = key(name, speed)
             start[entry] = settings.start.get(name, start[entry])
             # One that is not tuned by default keeps what an earlier tuning gave it.

@@ -42,8 +42,6 @@ class Task(Record):
     """The share of commands that are to stand."""
     push: NonNegativeFloat = 0.0
     """The standard deviation of a push, along x and y, in m/s."""
-    last_push: NonNegativeFloat | None = optional(None)
-    """Pushes grow from `push` to this, so that the time of a fall tells how much the gait bears."""
     push_interval: float = Field(1.5, ge=0.1)
     missed: float = optional(0.0, ge=0, lt=1)
     """The share of the actions that miss their cycle."""
@@ -80,11 +78,7 @@ class Task(Record):
         if self.stop_seconds:
             commands.append((wait + self.seconds, STAND))
         times = np.arange(self.push_interval, self.seconds if self.push else 0, self.push_interval)
-        sizes = np.linspace(self.push, self.last_push or self.push, len(times))
-        pushes = tuple(
-            (wait + time, *random.normal(0, size, 2))
-            for time, size in zip(times, sizes, strict=True)
-        )
+        pushes = tuple((wait + time, *random.normal(0, self.push, 2)) for time in times)
         # Facing away from the centre line, where the ball and the goals are.
         heading = random.uniform(-math.pi, math.pi)
         start = (random.uniform(-40, -10), math.copysign(30, heading), heading)

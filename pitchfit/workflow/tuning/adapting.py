@@ -11,7 +11,7 @@ import numpy as np
 from pitchfit.ball.config import BallConfig
 from pitchfit.documents import Provenance
 from pitchfit.evaluation.walk.calibration import CalibrationSettings, calibrate
-from pitchfit.gait.config import ADAPTING, VelocityMap, WalkConfig, WalkFile
+from pitchfit.gait.config import ADAPTING, WalkConfig, WalkFile
 from pitchfit.gait.skills.config import SkillsFile
 from pitchfit.robot.from_model import describe_twin
 from pitchfit.robot.twin import Twin
@@ -21,6 +21,7 @@ from pitchfit.tuning.play.objective import Unreachable
 from pitchfit.tuning.play.rounds import SkillRound, objective_of, tune_skill
 from pitchfit.tuning.search import Search
 from pitchfit.tuning.walk import envelope
+from pitchfit.tuning.walk.learning import Lesson
 from pitchfit.tuning.walk.rounds import Round, summarise, tune_round
 from pitchfit.tuning.walk.tasks import Task
 from pitchfit.workers import Workers
@@ -29,11 +30,22 @@ from pitchfit.workflow.tuning.driver import Tuning, stage_workers, tracked_tunin
 
 WALK_SHARE = 0.68
 """Of the time, where there are skills too."""
-_MISSED = 0.03
-_DASH = Task(kind="sprint", seconds=8, stop_seconds=3.5, push=0.05, missed=_MISSED)
-_BORNE_FALLS = {"sturdy": 6, "steady": 2}
-"""A round practises at the speed at which so many of 16 dashes fall. Where nearly all do, the
-search learns to lag behind its command instead."""
+_ROUGH = {"push": 0.1, "missed": 0.04}
+_TASKS = {
+    "sprint": Task(kind="sprint", seconds=9, stop_seconds=3.5, weight=3, **_ROUGH),
+    "commands": Task(kind="commands", seconds=10, stand_share=0.15, weight=2, **_ROUGH),
+    # As near the ball, where commands are slow and change quickly.
+    "steering": Task(kind="commands", seconds=6, speed=1.2, interval=0.6, stop_seconds=2, **_ROUGH),
+}
+_LEARNING = Round(
+    tasks=_TASKS,
+    # With a slow integrator, a long sprint comes to strides that no short one has practised.
+    start={"speed_gain": 1.0},
+    learn=Lesson(falls=0.25),
+    search=Search(generations=UNTIL_THE_TIME_IS_UP, population=16, confirm_seeds=12),
+)
+_LEARNING_SHARE = 0.88
+"""Of the walk's time. The rest is for its limits."""
 _CALIBRATION = CalibrationSettings(forward=(0.15, 0.3, 0.5, 0.7, 0.85, 0.93, 1.0))
 _PROBES = range(2**40, 2**40 + 12)
 
@@ -59,41 +71,23 @@ class Adaptation:
     checkpoints: Path
 
     def walk(self, start: WalkFile, twin: Twin, share: float = 1.0) -> WalkFile:
-        """Slow walking, then speed, then sturdiness at that speed, and last its limits.
-
-        It takes that `share` of the time that is left.
-        """
+        """Learn reflexes, and then find its limits, in that `share` of the time that is left."""
         if (done := self.checkpoints / "adapted-walk.json").exists():
             return WalkFile.load(done)
-        config = on_twin(start.walk, twin).model_copy(update={"velocity_map": VelocityMap()})
-        rounds, left, fastest = list(start.rounds), 1.0, config.limits.forward
-        # Left free, a search buys a quicker answer to commands with falls.
-        held = dict.fromkeys(("acceleration", "braking"), (1.0, 1.0))
-        for name, (part, each) in _walk_rounds(config).items():
-            if name in _BORNE_FALLS:
-                config = envelope.with_held_speed(
-                    envelope.limited(config, forward=fastest),
-                    self.run,
-                    self.tuning.say,
-                    _DASH,
-                    _BORNE_FALLS[name],
-                )
-            config, tuned = tune_round(
-                config,
-                each,
-                held,
-                self.run,
-                self.checkpoints / f"{name}.json",
-                self.tuning.round(name, UNTIL_THE_TIME_IS_UP),
-                is_out_of_time=self.budget.part(part * share / left),
-            )
-            fastest = min(fastest, tuned.score.get("ramp_speed", fastest))
-            left -= part * share
-            self.tuning.confirmed(tuned)
-            rounds.append(summarise(ADAPTING + name, tuned))
+        config, tuned = tune_round(
+            on_twin(start.walk, twin),
+            _LEARNING,
+            {},
+            self.run,
+            self.checkpoints / "reflexes",
+            self.tuning.round("reflexes", UNTIL_THE_TIME_IS_UP),
+            is_out_of_time=self.budget.part(_LEARNING_SHARE * share),
+        )
+        self.tuning.confirmed(tuned)
+        rounds = (*start.rounds, summarise(ADAPTING + "reflexes", tuned))
         config = calibrate(config, _CALIBRATION, "in process")
         config = envelope.with_safe_envelope(config, self.run, self.tuning.say)
-        (result := WalkFile(walk=config, rounds=tuple(rounds))).save(done)
+        (result := WalkFile(walk=config, rounds=rounds)).save(done)
         return result
 
     def skills(self, start: SkillsFile, walk: WalkConfig, ball: BallConfig) -> SkillsFile:
@@ -163,31 +157,3 @@ def _skill_worths(start: SkillsFile) -> dict[str, float]:
     skills = start.skills
     worths = {"roll": 0.2, "get_up_front": 1.0, "get_up_back": 1.0, "steering": 0.8}
     return worths | dict.fromkeys(skills.kicks, 1.0) | dict.fromkeys(skills.standing_kicks, 0.2)
-
-
-def _walk_rounds(config: WalkConfig) -> dict[str, tuple[float, Round]]:
-    """Each with its share of the walk's time. The rest is for the limits.
-
-    Pushes grow until most candidates fall, so that the time of the fall ranks them.
-    """
-    rough = {"missed": _MISSED, "push": 0.05, "last_push": 0.3}
-    commands = Task(kind="commands", seconds=14, stand_share=0.15, **rough)
-    slow = commands.model_copy(update={"speed": 1.2 * config.limits.agile_speed, "seconds": 10})
-    ramp = Task(kind="ramp", seconds=8, push=0.08, missed=_MISSED)
-    sprint = _DASH.model_copy(update={"last_push": 0.14})
-
-    def shifting(part: str, sigma: float, **tasks: Task) -> Round:
-        search = Search(
-            generations=UNTIL_THE_TIME_IS_UP, seeds=1, sigma=sigma, confirm_seeds=16, margin=0
-        )
-        unequal = part != "fast" and config.physics.is_one_sided
-        return Round.model_validate(
-            {"tasks": tasks, "search": search, "shift": part, "unequal_legs": unequal}
-        )
-
-    return {
-        "steps": (0.10, shifting("all", 0.025, commands=slow)),
-        "speed": (0.22, shifting("fast", 0.05, ramp=ramp)),
-        "sturdy": (0.30, shifting("both", 0.02, sprint=sprint)),
-        "steady": (0.26, shifting("both", 0.015, sprint=sprint, commands=commands)),
-    }
