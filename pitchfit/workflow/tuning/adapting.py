@@ -41,7 +41,7 @@ _LEARNING = Round(
     tasks=_TASKS,
     # With a slow integrator, a long sprint comes to strides that no short one has practised.
     start={"speed_gain": 1.0},
-    learn=Lesson(falls=0.25),
+    learn=Lesson(falls=0.35),
     search=Search(generations=UNTIL_THE_TIME_IS_UP, population=16, confirm_seeds=12),
 )
 _LEARNING_SHARE = 0.88
