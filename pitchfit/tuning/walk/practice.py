@@ -40,7 +40,7 @@ def practise(config: WalkConfig, episode: Episode, spread: np.ndarray) -> Experi
 
 
 def _rewards(felt: np.ndarray) -> np.ndarray:
-    missed = np.abs(felt["missed"]) @ (1.0, 1.0, 0.5)
+    missed = np.abs(felt["missed"]) @ (1.5, 1.0, 0.5)
     wobble = 0.03 * np.abs(felt["gyro"]).sum(axis=1) + 0.3 * np.abs(felt["attitude"][:, 0])
     effort = 0.5 * (felt["offset"] ** 2).sum(axis=(1, 2))
     marking_time = 0.2 * felt["stepping"] * ~felt["command"].any(axis=1)

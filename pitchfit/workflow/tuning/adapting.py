@@ -46,7 +46,8 @@ _LEARNING = Round(
 )
 _LEARNING_SHARE = 0.88
 """Of the walk's time. The rest is for its limits."""
-_CALIBRATION = CalibrationSettings(forward=(0.15, 0.3, 0.5, 0.7, 0.85, 0.93, 1.0))
+_CALIBRATION = CalibrationSettings(forward=(0.15, 0.3, 0.5, 0.7, 0.85, 0.93, 1.0), hold_seconds=9)
+"""Near its top, the speed takes some seconds to settle."""
 _PROBES = range(2**40, 2**40 + 12)
 
 
