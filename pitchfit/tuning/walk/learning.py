@@ -59,8 +59,8 @@ class Course:
     @property
     def fingerprint(self) -> str:
         records = (self.start, self.lesson, *self.tasks.values())
-        content = [*(each.model_dump() for each in records), BEHAVIOUR]
-        content += [self.search.population, self.search.seed]
+        settings = BEHAVIOUR, self.search.population, self.search.seed
+        content = [*(each.model_dump() for each in records), *settings]
         return hashlib.sha256(json.dumps(content).encode()).hexdigest()
 
 
