@@ -5,8 +5,15 @@ import json
 import mujoco
 import pytest
 
+from pitchfit import AgentConfig
+from pitchfit.evaluation.walk.validation import ValidationSettings
 from pitchfit.robot.identification.identify import identify_robot
 from pitchfit.robot.identification.results import RobotFile
+from pitchfit.tuning.search import Search
+from pitchfit.tuning.walk import envelope
+from pitchfit.workers import in_process
+from pitchfit.workflow import adaptation
+from pitchfit.workflow.tuning import adapting
 from tests.robot_logs import MODELS, walking_log
 
 T1 = MODELS / "rcsssmj-t1/agent.json"
@@ -88,6 +95,26 @@ def test_adapt_keeps_a_config_whose_physics_is_unchanged(cli, stock_log, tmp_pat
     assert outcome.code == 0 and "unchanged" in outcome.out
     old, new = (json.loads(path.read_text()) for path in (T1, tmp_path / "new.json"))
     assert new == old
+
+
+def test_adapt_gives_a_walk_that_stays_up_where_the_old_one_falls(
+    found, worn_log, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(adaptation, "identify_robot", lambda *_: found)
+    monkeypatch.setattr(adaptation, "_WALK_TRIALS", ValidationSettings(push_runs=1))
+    brief = {"search": Search(generations=25, population=12, confirm_seeds=4)}
+    monkeypatch.setattr(adapting, "_LEARNING", adapting._LEARNING.model_copy(update=brief))
+    monkeypatch.setattr(adapting, "_STRIDE_SEARCH", Search(generations=1, seeds=1, confirm_seeds=2))
+    monkeypatch.setattr(envelope, "SPRINTS", 3)
+    monkeypatch.setattr(envelope, "COMMAND_RUNS", 6)
+    old = AgentConfig.load(T1).model_copy(update={"play": None})
+    adaptation.adapt(old, [worn_log], tmp_path / "new.json", 60, in_process, "in process")
+    new = AgentConfig.load(tmp_path / "new.json")
+    assert new.walk.twin == found.twin and new.walk.reflexes
+    assert new.walk.robot.mass == pytest.approx(old.walk.robot.mass + EXTRA_MASS, rel=0.01)
+    assert envelope.mostly_falls(adapting.on_twin(old.walk, found.twin))
+    assert not envelope.mostly_falls(new.walk) and new.validation["walk_top_speed"] > 0.5
 
 
 def test_a_servers_log_is_not_enough(cli, raw, tmp_path):

@@ -26,7 +26,7 @@ from pitchfit.tuning.walk.tasks import Task
 from pitchfit.workers import Workers
 
 WIDTH = 64
-FIRST_SHARE, LEAST_SHARE, PACE = 0.5, 0.15, 0.08
+FIRST_SHARE, LEAST_SHARE, PACE = 0.5, 0.15, 0.1
 """Of the top speed: where it starts, the least, and the change for a difference of 1 in falls."""
 _HISTORY = TypeAdapter(list[Generation])
 

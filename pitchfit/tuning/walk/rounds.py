@@ -98,7 +98,9 @@ def tune_round(
     config = config.model_copy(
         update={"schedule": schedule, "limits": limits, "velocity_map": VelocityMap()}
     )
-    start, free = _space(schedule, settings, bounds, platform_of(config).bounds())
+    start, free = _space(
+        schedule, settings, {} if settings.learn else bounds, platform_of(config).bounds()
+    )
     if settings.learn:
         config = with_values(config, start) if settings.start else config
         course = Course(config, settings.tasks, settings.learn, settings.search)

@@ -32,7 +32,7 @@ WALK_SHARE = 0.68
 """Of the time, where there are skills too."""
 _ROUGH = {"push": 0.1, "missed": 0.04}
 _TASKS = {
-    "sprint": Task(kind="sprint", seconds=9, stop_seconds=3.5, weight=3, **_ROUGH),
+    "sprint": Task(kind="sprint", seconds=8, stop_seconds=3.5, weight=5, push=0.05, missed=0.04),
     "commands": Task(kind="commands", seconds=10, stand_share=0.15, weight=2, **_ROUGH),
     # As near the ball, where commands are slow and change quickly.
     "steering": Task(kind="commands", seconds=6, speed=1.2, interval=0.6, stop_seconds=2, **_ROUGH),
@@ -44,8 +44,12 @@ _LEARNING = Round(
     learn=Lesson(falls=0.35),
     search=Search(generations=UNTIL_THE_TIME_IS_UP, population=16, confirm_seeds=12),
 )
-_LEARNING_SHARE = 0.88
-"""Of the walk's time. The rest is for its limits."""
+_STRIDE_SHARE, _LEARNING_SHARE = 0.14, 0.86
+"""Of the walk's time, and then of what is left of it. The rest is for its limits."""
+_RAMP = Task(kind="ramp", seconds=7, push=0.05, missed=0.03)
+_STRIDE_SEARCH = Search(
+    generations=UNTIL_THE_TIME_IS_UP, seeds=1, sigma=0.06, confirm_seeds=8, margin=0
+)
 _CALIBRATION = CalibrationSettings(forward=(0.15, 0.3, 0.5, 0.7, 0.85, 0.93, 1.0), hold_seconds=9)
 """Near its top, the speed takes some seconds to settle."""
 _PROBES = range(2**40, 2**40 + 12)
@@ -72,20 +76,28 @@ class Adaptation:
     checkpoints: Path
 
     def walk(self, start: WalkFile, twin: Twin, share: float = 1.0) -> WalkFile:
-        """Learn reflexes, and then find its limits, in that `share` of the time that is left."""
+        """Its fastest stride, reflexes and limits, in that `share` of the time that is left."""
         if (done := self.checkpoints / "adapted-walk.json").exists():
             return WalkFile.load(done)
-        config, tuned = tune_round(
-            on_twin(start.walk, twin),
-            _LEARNING,
-            {},
-            self.run,
-            self.checkpoints / "reflexes",
-            self.tuning.round("reflexes", UNTIL_THE_TIME_IS_UP),
-            is_out_of_time=self.budget.part(_LEARNING_SHARE * share),
-        )
-        self.tuning.confirmed(tuned)
-        rounds = (*start.rounds, summarise(ADAPTING + "reflexes", tuned))
+        config, rounds = on_twin(start.walk, twin), start.rounds
+        # Left free, a search buys a quicker answer to commands with falls.
+        held = {n: (config.schedule.column(n)[-1],) * 2 for n in ("acceleration", "braking")}
+        for name, each, part in (
+            ("stride", _stride_round(config), _STRIDE_SHARE),
+            ("reflexes", _LEARNING, _LEARNING_SHARE),
+        ):
+            config, tuned = tune_round(
+                config,
+                each,
+                held,
+                self.run,
+                self.checkpoints / f"{name}.json",
+                self.tuning.round(name, UNTIL_THE_TIME_IS_UP),
+                is_out_of_time=self.budget.part(part * share),
+            )
+            share = share * (1 - part) / (1 - part * share)
+            self.tuning.confirmed(tuned)
+            rounds += (summarise(ADAPTING + name, tuned),)
         config = calibrate(config, _CALIBRATION, "in process")
         config = envelope.with_safe_envelope(config, self.run, self.tuning.say)
         (result := WalkFile(walk=config, rounds=rounds)).save(done)
@@ -158,3 +170,10 @@ def _skill_worths(start: SkillsFile) -> dict[str, float]:
     skills = start.skills
     worths = {"roll": 0.2, "get_up_front": 1.0, "get_up_back": 1.0, "steering": 0.8}
     return worths | dict.fromkeys(skills.kicks, 1.0) | dict.fromkeys(skills.standing_kicks, 0.2)
+
+
+def _stride_round(config: WalkConfig) -> Round:
+    """Only the top speed's parameters move, since the kicks rest on the slow ones."""
+    top = config.limits.forward
+    speeds = min(config.limits.agile_speed, top / 2), top
+    return Round(tasks={"ramp": _RAMP}, search=_STRIDE_SEARCH, speeds=speeds, tuned_speeds=(top,))
