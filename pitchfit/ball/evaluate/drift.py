@@ -13,10 +13,10 @@ from pitchfit.ball.config import ON_THE_GROUND, BallConfig
 from pitchfit.ball.episodes.episode import Episode
 from pitchfit.ball.evaluate.scoring import Comparison
 from pitchfit.ball.fit.ladder import BallFit, Progress, fit_pool
-from pitchfit.ball.fit.launches import hides_its_spin, path_misses
 from pitchfit.ball.fit.measure import measure
 from pitchfit.ball.fit.observations import Observations, leaves_the_ground, observe
 from pitchfit.ball.fit.pooling import Pool
+from pitchfit.ball.fit.sliding.launches import hides_its_spin, path_misses
 from pitchfit.ball.models import LADDER
 from pitchfit.ball.results import Errors
 from pitchfit.ball.settings import BallSettings

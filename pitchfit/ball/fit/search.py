@@ -9,11 +9,11 @@ from pitchfit.ball.episodes.episode import Episode
 from pitchfit.ball.evaluate.cases import Cases, cases_of
 from pitchfit.ball.fit.bounces import exact_fit
 from pitchfit.ball.fit.evolution import evolve, evolve_all, evolve_nearby, scan
-from pitchfit.ball.fit.launches import fit_launches, hides_its_spin
 from pitchfit.ball.fit.least_squares import least_squares
 from pitchfit.ball.fit.objective import Objective
 from pitchfit.ball.fit.observations import Observations, leaves_the_ground
 from pitchfit.ball.fit.short_cases import short_cases
+from pitchfit.ball.fit.sliding.launches import fit_launches, hides_its_spin
 from pitchfit.ball.fit.space import Space
 from pitchfit.ball.fit.spin_learning import learn_spin
 from pitchfit.ball.models import MODELS

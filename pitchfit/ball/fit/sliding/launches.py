@@ -16,7 +16,7 @@ from pitchfit.ball.evaluate.cases import Cases, cases_of
 from pitchfit.ball.fit.least_squares import NUDGES, least_squares
 from pitchfit.ball.fit.objective import Objective
 from pitchfit.ball.fit.observations import Observations, leaves_the_ground
-from pitchfit.ball.fit.slides import ground_values
+from pitchfit.ball.fit.sliding.slides import ground_values
 from pitchfit.ball.fit.space import Space
 from pitchfit.ball.models.base import Model
 from pitchfit.ball.simulate import trace

@@ -1,0 +1,1 @@
+"""Fitting a ball that slides and then rolls, when its spin is not seen."""
