@@ -101,6 +101,11 @@ def test_adapt_gives_a_walk_that_stays_up_where_the_old_one_falls(
     found, worn_log, tmp_path, monkeypatch
 ):
     monkeypatch.chdir(tmp_path)
+    load = dict.fromkeys(("value", "low", "high"), 18.0)
+    changes = [x.model_copy(update=load) if x.quantity == "mass" else x for x in found.twin.changes]
+    found = found.model_copy(
+        update={"twin": found.twin.model_copy(update={"changes": (*changes,)})}
+    )
     monkeypatch.setattr(adaptation, "identify_robot", lambda *_: found)
     monkeypatch.setattr(adaptation, "_WALK_TRIALS", ValidationSettings(push_runs=1))
     brief = {"search": Search(generations=25, population=12, confirm_seeds=4)}
@@ -112,7 +117,7 @@ def test_adapt_gives_a_walk_that_stays_up_where_the_old_one_falls(
     adaptation.adapt(old, [worn_log], tmp_path / "new.json", 60, in_process, "in process")
     new = AgentConfig.load(tmp_path / "new.json")
     assert new.walk.twin == found.twin and new.walk.reflexes
-    assert new.walk.robot.mass == pytest.approx(old.walk.robot.mass + EXTRA_MASS, rel=0.01)
+    assert new.walk.robot.mass == pytest.approx(old.walk.robot.mass + 18.0 - 11.7, rel=0.01)
     assert envelope.mostly_falls(adapting.on_twin(old.walk, found.twin))
     assert not envelope.mostly_falls(new.walk) and new.validation["walk_top_speed"] > 0.5
 
