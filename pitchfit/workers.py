@@ -26,6 +26,8 @@ ATTEMPTS = 4
 CONNECT_SECONDS = 10
 WORKERLESS_SECONDS = 60
 """How long a cluster may be without workers, as while they start or start again."""
+_BATCHES = 6
+"""For each local worker, at the least, so that all end at about the same time."""
 _POLL_SECONDS = 1.0
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 _SAME_CODE = "install this very pitchfit and its dependencies there, and start it again"
@@ -83,17 +85,21 @@ class _LocalPool:
             initargs=(os.getpid(),),
             env={name: os.environ.get(name, "1") for name in _THREAD_LIMITS},
         )
+        self._count = count
         self._executor: Any = None
 
     def run(self, function: Callable[..., Any], jobs: Sequence[tuple[Any, ...]]) -> list[Any]:
         results: list[Any] = []
+        # Sending a job costs a millisecond, which is a tenth of a walk.
+        size = max(len(jobs) // (_BATCHES * self._count), 1)
         for _ in range(ATTEMPTS):
             self._executor, futures = self._executor or self._start(), []
             try:
-                for job in jobs[len(results) :]:
-                    futures.append(self._executor.submit(function, *job))
+                for first in range(len(results), len(jobs), size):
+                    batch = jobs[first : first + size]
+                    futures.append(self._executor.submit(in_process, function, batch))
                 for future in futures:
-                    results.append(future.result())
+                    results += future.result()
                 return results
             except BrokenProcessPool:
                 self.close()

@@ -25,6 +25,13 @@ def inner(function: Function) -> Function:
     return cast(Function, numba.njit(error_model="numpy", **options)(function))
 
 
+def unordered(function: Function) -> Function:
+    """As `inner`, and quicker to run, where the order of sums need not be that of the source."""
+    options = {"no_cfunc_wrapper": True, "no_cpython_wrapper": True, "forceinline": True}
+    loose = {"contract", "reassoc", "nsz", "arcp"}
+    return cast(Function, numba.njit(error_model="numpy", fastmath=loose, **options)(function))
+
+
 def cached(function: Function) -> Function:
     """Compile `function`, which Python calls, and keep its machine code between runs."""
     dispatcher = compiled(function)
@@ -33,10 +40,12 @@ def cached(function: Function) -> Function:
         cast(Any, dispatcher).enable_caching()
         # numba watches only the function's own file, and would miss an edit to one that it calls.
         index = cast(Any, dispatcher)._cache._cache_file
-        index._source_stamp = (_digest(Path(function.__code__.co_filename)), gait_digest())
+        beside = sorted(Path(function.__code__.co_filename).parent.glob("*.py"))
+        index._source_stamp = (*map(_digest, beside), gait_digest())
     return dispatcher
 
 
+@cache
 def _digest(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
 

@@ -15,6 +15,16 @@ def vector(array: Any) -> Vector:
 
 
 @compiled
+def quaternion(array: Any) -> Quaternion:
+    return array[0], array[1], array[2], array[3]
+
+
+@compiled
+def scaled(a: Vector, factor: float) -> Vector:
+    return a[0] * factor, a[1] * factor, a[2] * factor
+
+
+@compiled
 def add(a: Vector, b: Vector) -> Vector:
     return a[0] + b[0], a[1] + b[1], a[2] + b[2]
 

@@ -23,7 +23,7 @@ class Walker:
         self.schedule = config.schedule.table()
         self.motors = np.zeros((len(self.joints), 5))
         self.memory = np.zeros(1, reflexes.MEMORY)
-        self._layers = config.reflexes.matrices if config.reflexes else ()
+        self.layers = config.reflexes.matrices if config.reflexes else ()
         self._wanted: Velocity = (0.0, 0.0, 0.0)
         self._command = np.zeros(3)
         robot, limits = config.robot, config.limits
@@ -73,8 +73,8 @@ class Walker:
         controller.control(
             self.state, self.legs, self.joints, self.schedule, senses, self._command, self.motors
         )
-        if self._layers:
+        if self.layers:
             reflexes.react(
-                self.state, self.legs, self.memory, self._layers, senses, self._command, self.motors
+                self.state, self.legs, self.memory, self.layers, senses, self._command, self.motors
             )
         return self.motors

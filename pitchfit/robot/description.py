@@ -1,5 +1,6 @@
 """A robot, as data: all that the gait knows of the body that it moves."""
 
+from functools import lru_cache
 from typing import Annotated, Self
 
 import numpy as np
@@ -69,6 +70,11 @@ class Robot(Record):
         """Of the torso, on straight legs."""
         return self.left.sole - sum(link.offset[2] for link in self.left.links)
 
+    @property
+    def leg_length(self) -> float:
+        """From the hip to the sole."""
+        return self.standing_height + self.left.links[0].offset[2]
+
 
 JOINT = np.dtype(
     [(name, float) for name in ("low", "high", "rest", "stiffness", "damping", "swing")]
@@ -93,6 +99,11 @@ def pack_joints(robot: Robot) -> np.ndarray:
 
 def pack_legs(robot: Robot) -> np.ndarray:
     """The left leg, then the right, as compiled code reads them."""
+    return _packed_legs(robot).copy()
+
+
+@lru_cache(maxsize=16)
+def _packed_legs(robot: Robot) -> np.ndarray:
     packed = np.zeros(2, LEG)
     for row, leg in zip(packed, (robot.left, robot.right), strict=True):
         row["joint"] = [robot.joint_names.index(link.joint) for link in leg.links]
@@ -102,7 +113,7 @@ def pack_legs(robot: Robot) -> np.ndarray:
         row["high"] = [robot.joints[index].high for index in row["joint"]]
         for name in ("sole", "toe", "heel", "half_width"):
             row[name] = getattr(leg, name)
-        row["knee_sign"] = np.sign(row["low"][3] + row["high"][3])
+        row["knee_sign"] = np.sign(row["axis"][3, 1])
         row["solution"] = _bent(row, 1.0)
         row["lift_shapes"] = _lift_shapes(row)
     return packed

@@ -160,7 +160,7 @@ def tune(
         if is_new := index >= len(costs):
             if is_out_of_time():
                 break
-            seeds = _seeds(search.seed, TUNING, index, search.seeds)
+            seeds = draw_seeds(search.seed, TUNING, index, search.seeds)
             scores = _evaluate(problem, candidates, seeds, run)
             costs.append(_ranking_costs(scores))
         if costs[index]:
@@ -282,13 +282,13 @@ def _confirm(
     finalists = [values for i, values in enumerate(finalists) if values not in finalists[:i]]
     winner = finalists[0]
     if len(finalists) > 1:
-        seeds = _seeds(search.seed, RANKING, 0, search.ranking_seeds)
+        seeds = draw_seeds(search.seed, RANKING, 0, search.ranking_seeds)
         ranked = [
             _mean(each)["cost"] if _mostly_ran(each) else math.inf
             for each in _evaluate(problem, finalists, seeds, run)
         ]
         winner = finalists[int(np.argmin(ranked))]
-    seeds = _seeds(search.seed, CONFIRMING, 0, search.confirm_seeds)
+    seeds = draw_seeds(search.seed, CONFIRMING, 0, search.confirm_seeds)
     incumbent = problem.incumbent or problem.start
     rivals = [incumbent] if winner == incumbent else [incumbent, winner]
     scores = _evaluate(problem, rivals, seeds, run)
@@ -337,7 +337,7 @@ def _mean(scores: Sequence[Score]) -> Score:
     return {name: float(np.mean([s[name] for s in scores if name in s])) for name in names}
 
 
-def _seeds(seed: int, purpose: int, generation: int, count: int) -> list[int]:
+def draw_seeds(seed: int, purpose: int, generation: int, count: int) -> list[int]:
     """63-bit seeds, so that no two purposes share one, and none is a small number."""
     drawn = np.random.default_rng([seed, purpose, generation]).integers(2**32, 2**63, count)
     return [int(each) for each in drawn]

@@ -9,11 +9,12 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from pitchfit.gait.compiled import cached
+from pitchfit.gait.compiled import cached, inner
 from pitchfit.gait.config import WalkConfig
 from pitchfit.gait.controller import ANGLES, GYRO
 from pitchfit.platforms.ground import Pose
 from pitchfit.robot.from_model import twin_model
+from pitchfit.robot.skeleton import Skeleton
 from pitchfit.robot.twin import Twin
 from pitchfit.servers.rcsssmj.model import SUBSTEPS
 
@@ -24,23 +25,14 @@ _STATE = mujoco.mjtState.mjSTATE_INTEGRATION
 
 
 class Physics:
-    """The world of one robot, given by its name on the stock server or as a twin.
+    """The world of one robot, given by its name on the stock server or as a twin."""
 
-    A `rough` world is half as quick again, for a search whose result is checked on an exact one.
-    It has no air and no friction in the joints above the legs, and its solver stops sooner.
-    """
-
-    def __init__(self, robot: str | Twin, ball: bool, rough: bool = False) -> None:
+    def __init__(self, robot: str | Twin, ball: bool) -> None:
         twin = Twin(robot=robot) if isinstance(robot, str) else robot
         self.model = model = twin_model(twin, ball=ball)
-        names = [model.actuator(index).name for index in range(model.nu)]
-        self.effectors = [name[:-4] for name in names if name.endswith("_pos")]
-        hinges = {name: model.actuator(f"{name}_pos").trnid[0] for name in self.effectors}
-        if rough:
-            model.opt.density = model.opt.viscosity = 0
-            model.opt.tolerance, model.opt.ls_tolerance = 1e-3, 0.1
-            above = [hinge for name, hinge in hinges.items() if name[1:3] != "le"]
-            model.dof_frictionloss[model.jnt_dofadr[above]] = 0
+        self.skeleton = Skeleton.of(model)
+        hinges = {name: hinge.id for name, hinge in self.skeleton.hinges.items()}
+        self.effectors = list(hinges)
         self.data = data = mujoco.MjData(model)
         angles = model.sensor_type == mujoco.mjtSensor.mjSENS_JOINTPOS
         sensor_of = dict(zip(model.sensor_objid[angles], model.sensor_adr[angles], strict=True))
@@ -63,7 +55,7 @@ class Physics:
         self.root = data.joint("root")
         self.ball = data.joint("ball-root") if ball else None
         self.ball_geom = model.geom("ball").id if ball else -1
-        self.feet: list[int] = model.jnt_bodyid[[hinges["lle6"], hinges["rle6"]]].tolist()
+        self.feet: list[int] = [model.jnt_bodyid[hinges[leg[-1]]] for leg in self.skeleton.legs]
         """Their bodies, the left first."""
 
     def reset(self, pose: Pose) -> None:
@@ -111,29 +103,35 @@ class Physics:
         mujoco.mj_setState(self.model, self.data, state, _STATE)
 
 
-def physics(
-    robot: str | WalkConfig, *, ball: bool, seed: int | None = None, rough: bool = False
-) -> Physics:
+def physics(robot: str | WalkConfig, *, ball: bool, seed: int | None = None) -> Physics:
     """The world that a walk was tuned for, or that of a robot's name on the stock server.
 
     With a `seed`, the walk's twin is varied within its intervals. Worlds are kept and reused, one
     for each thread, since a Dask worker may run several rollouts at once.
     """
     twin = Twin(robot=robot) if isinstance(robot, str) else robot.physics
-    variant = None if seed is None or not twin.changes else seed % VARIANTS
-    return _physics(twin, variant, ball, rough, threading.get_ident())
+    return _physics(twin, variant_of(twin, seed), ball, threading.get_ident())
+
+
+def variant_of(twin: Twin, seed: int | None) -> int | None:
+    return None if seed is None or not twin.changes else seed % VARIANTS
 
 
 @lru_cache(maxsize=64)
-def _physics(twin: Twin, variant: int | None, ball: bool, rough: bool, thread: int) -> Physics:
-    return Physics(twin if variant is None else twin.varied(variant), ball, rough)
+def _physics(twin: Twin, variant: int | None, ball: bool, thread: int) -> Physics:
+    return Physics(twin if variant is None else twin.varied(variant), ball)
+
+
+@inner
+def as_sent(sense: int, value: float) -> float:
+    unit = 0.001 if sense < GYRO else math.radians(0.01)
+    return float(np.trunc(value / unit) * unit)
 
 
 @cached
 def _read(senses: Any, readings: Any, addresses: Any) -> None:
     for k in range(len(senses)):
-        unit = 0.001 if k < GYRO else math.radians(0.01)
-        senses[k] = np.trunc(readings[addresses[k]] / unit) * unit
+        senses[k] = as_sent(k, readings[addresses[k]])
 
 
 @cached

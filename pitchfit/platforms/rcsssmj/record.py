@@ -87,9 +87,9 @@ class Rcsssmj(Platform):
         return server_ground(kit, field or "fifa", where)
 
     def roll_out(self, walk: WalkConfig, episode: Episode) -> Trace:
-        from pitchfit.platforms.rcsssmj.rollout import roll_out
+        from pitchfit.platforms.rcsssmj.quick import rollout
 
-        return roll_out(walk, episode, rough=True)
+        return rollout.walk(walk, episode).trace
 
     def objectives(self, walk: WalkConfig, skills: Skills, ball: BallConfig) -> dict[str, Any]:
         from pitchfit.tuning.play.approach import ApproachObjective

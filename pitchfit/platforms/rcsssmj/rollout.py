@@ -16,21 +16,15 @@ def simulator(robot: str | WalkConfig) -> Physics:
     return physics(robot, ball=False)
 
 
-def roll_out(
-    config: WalkConfig,
-    episode: Episode,
-    poses: list[np.ndarray] | None = None,
-    rough: bool = False,
-    walker: Walker | None = None,
-) -> Trace:
+def roll_out(config: WalkConfig, episode: Episode, poses: list[np.ndarray] | None = None) -> Trace:
     """Walk `episode` to its end or to a fall, on the config's twin or else the stock robot.
 
-    `poses` collects each cycle's `qpos`, and `rough` asks for the quicker physics of a search.
+    `poses` collects each cycle's `qpos`.
 
     >>> roll_out(walk, Episode(seconds=8, commands=[(0, (1.5, 0, 0))])).speed_between(5, 8)
     """
-    world = physics(config, ball=False, seed=episode.seed, rough=rough)
-    walker = walker or Walker(config)
+    world = physics(config, ball=False, seed=episode.seed)
+    walker = Walker(config)
     world.reset(episode.start)
     cycles = round(episode.seconds / config.cycle)
     commands = {round(time / config.cycle): velocity for time, velocity in episode.commands}

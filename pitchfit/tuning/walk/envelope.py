@@ -72,13 +72,8 @@ def cautious(config: WalkConfig, caution: int) -> WalkConfig:
     if not caution:
         return config
     limits, gentler, narrower = config.limits, 0.96**caution, 0.92 ** max(caution - 2, 0)
-    rates = {
-        name: tuple(gentler * rate for rate in config.schedule.column(name))
-        for name in ("acceleration", "braking")
-    }
-    schedule = Schedule(speeds=config.schedule.speeds, values=config.schedule.values | rates)
     return limited(
-        config.model_copy(update={"schedule": schedule}),
+        with_rates(config, acceleration=gentler, braking=gentler),
         changing_share=limits.changing_share * 0.6**caution,
         blend=min(limits.blend + 0.25 * caution, 1.0),
         side_acceleration=limits.side_acceleration * gentler**3,
@@ -86,6 +81,14 @@ def cautious(config: WalkConfig, caution: int) -> WalkConfig:
         forward=limits.forward * 0.93 ** max(caution - 4, 0),
         **{name: narrower * getattr(limits, name) for name in ("backward", "sideways", "turn")},
     )
+
+
+def with_rates(config: WalkConfig, **shares: float) -> WalkConfig:
+    """`config`, with these shares of its `acceleration` and `braking` at every speed."""
+    old = config.schedule
+    rates = {n: tuple(round(x * rate, 4) for rate in old.column(n)) for n, x in shares.items()}
+    schedule = Schedule(speeds=old.speeds, values=old.values | rates)
+    return config.model_copy(update={"schedule": schedule})
 
 
 def limited(config: WalkConfig, **limits: float) -> WalkConfig:

@@ -1,13 +1,13 @@
-"""A round that learns a gait's reflexes, and raises its speed for as long as it stays up."""
+"""A round that learns a gait's reflexes, and raises its limits for as long as it stays up."""
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from pydantic import Field, TypeAdapter
+from pydantic import Field, PositiveFloat
 
 from pitchfit import files
 from pitchfit.documents import Record
@@ -17,23 +17,35 @@ from pitchfit.gait.controller import BEHAVIOUR
 from pitchfit.gait.controller.reflexes import INPUTS, OUTPUTS
 from pitchfit.platforms import platform_of
 from pitchfit.tuning.policy import Experience, Learner
-from pitchfit.tuning.search import Generation, Problem, Score, Search, Tuned, Values, tune
-from pitchfit.tuning.walk.envelope import limited
+from pitchfit.tuning.search import (
+    TUNING,
+    Generation,
+    Problem,
+    Score,
+    Search,
+    Tuned,
+    Values,
+    draw_seeds,
+    tune,
+)
+from pitchfit.tuning.walk import curriculum
 from pitchfit.tuning.walk.objective import WalkObjective
 from pitchfit.tuning.walk.practice import practise
 from pitchfit.tuning.walk.space import to_values
 from pitchfit.tuning.walk.tasks import Task
 from pitchfit.workers import Workers
 
-WIDTH = 64
-FIRST_SHARE, LEAST_SHARE, PACE = 0.5, 0.15, 0.1
-"""Of the top speed: where it starts, the least, and the change for a difference of 1 in falls."""
-_HISTORY = TypeAdapter(list[Generation])
+WIDTH = 96
+_SHAPES = (INPUTS + 1, WIDTH), (WIDTH + 1, WIDTH), (WIDTH + 1, OUTPUTS)
 
 
 class Lesson(Record):
-    falls: float | None = Field(None, gt=0, lt=1)
-    """Start at half the top speed, and go as near it as keeps this share of the sprints falling."""
+    up_to: dict[curriculum.Limit, PositiveFloat] = {}
+    """The limits to raise, and the most that each may come to."""
+    falls: PositiveFloat = 2.0
+    """A limit rises while a minute at it brings fewer falls than this, and sinks otherwise."""
+    noise: float = Field(0.3, gt=0, le=2)
+    """What is added to the reflexes at first, to explore."""
     stride: float = Field(0.03, gt=0, le=1)
     """How far each generation moves the reflexes, as a Kullback-Leibler divergence."""
 
@@ -49,10 +61,7 @@ class Course:
 
     def generation(self) -> list[str]:
         """The task of each episode."""
-        ends, count = (
-            np.cumsum([each.weight for each in self.tasks.values()]),
-            self.search.population,
-        )
+        ends, count = np.cumsum([x.weight for x in self.tasks.values()]), self.search.population
         places = np.searchsorted(ends, (np.arange(count) + 0.5) * ends[-1] / count)
         return [list(self.tasks)[place] for place in places]
 
@@ -64,6 +73,12 @@ class Course:
         return hashlib.sha256(json.dumps(content).encode()).hexdigest()
 
 
+class _Progress(Record):
+    limits: dict[curriculum.Limit, float]
+    history: tuple[Generation, ...] = ()
+    was_out_of_time: bool = False
+
+
 def learn(
     course: Course,
     run: Workers,
@@ -72,64 +87,68 @@ def learn(
     is_out_of_time: Callable[[], bool] = lambda: False,
 ) -> tuple[WalkConfig, Tuned]:
     """As a search does, it resumes from `checkpoint` and must beat its start on unseen seeds."""
-    start, lesson, names = course.start, course.lesson, course.generation()
+    start, lesson, search = course.start, course.lesson, course.search
     if not platform_of(start).has_model:
         raise PitchfitError(f"reflexes are learned in process, which {start.server} cannot run in")
-    sprints = [course.tasks[name].kind == "sprint" for name in names]
-    if lesson.falls and not any(sprints):
-        raise PitchfitError("`falls` is a share of the sprints, so the round needs a sprint task")
-    shapes = (INPUTS + 1, WIDTH), (WIDTH + 1, WIDTH), (WIDTH + 1, OUTPUTS)
-    first = start.reflexes.matrices if start.reflexes else map(np.zeros, shapes)
-    learner, share = (
-        Learner([*first], course.search.seed),
-        np.array(FIRST_SHARE if lesson.falls else 1.0),
-    )
-    arrays, kept = [share, *learner.arrays], None
-    if checkpoint:
-        kept = checkpoint.with_suffix(f".{course.fingerprint[:8]}.npz")
-    history = _resume(kept, arrays) if kept and kept.exists() else []
+    first = start.reflexes.matrices if start.reflexes else map(np.zeros, _SHAPES)
+    learner = Learner([*first], search.seed, lesson.noise)
+    limits = {n: min(curriculum.value_of(start, n), most) for n, most in lesson.up_to.items()}
+    kept = checkpoint.with_suffix(f".{course.fingerprint[:8]}.npz") if checkpoint else None
+    progress = _load(kept, learner) if kept and kept.exists() else _Progress(limits=limits)
 
     def so_far(averaged: bool) -> WalkConfig:
-        config = limited(start, forward=float(share) * start.limits.forward)
+        config = curriculum.with_limits(start, progress.limits)
         return config.model_copy(update={"reflexes": Reflexes.of(learner.policy(averaged))})
 
-    while len(history) < course.search.generations and not is_out_of_time():
-        config = so_far(averaged=False)
-        random = np.random.default_rng([course.search.seed, 3, len(history)])
-        seeds = random.integers(2**32, 2**63, len(names)).tolist()
-        plans = [course.tasks[name].episode(config.limits, seeds.pop()) for name in names]
-        episodes: list[Experience] = run(practise, [(config, e, learner.noise) for e in plans])
-        learner.learn(episodes, lesson.stride)
-        fell = np.array([each.failed for each in episodes])
-        if lesson.falls:
-            change = PACE * (lesson.falls - fell[sprints].mean())
-            share[...] = np.clip(share * (1 + change), LEAST_SHARE, 1.0)
-        costs = [1 - each.rewards.mean() + each.failed for each in episodes]
-        figures = {f"{name}_falls": fell[np.equal(names, name)].mean() for name in names}
-        history.append(
-            Generation(
-                number=len(history) + 1,
-                best=min(costs),
-                median=float(np.median(costs)),
-                sigma=float(learner.noise.mean()),
-                figures=figures | {"falls": fell.mean(), "top_speed": config.limits.forward},
-            )
-        )
+    while len(progress.history) < search.generations and not progress.was_out_of_time:
+        if is_out_of_time():
+            progress = progress.model_copy(update={"was_out_of_time": True})
+        else:
+            progress = _teach(course, so_far(averaged=False), learner, progress, run)
+            on_generation(progress.history[-1])
         if kept:
             with files.atomic_path(kept) as temporary:
-                np.savez(temporary, *arrays, history=np.array(_HISTORY.dump_json(history)))
-        on_generation(history[-1])
+                np.savez(temporary, *learner.arrays, progress=progress.model_dump_json().encode())
     tuned = _confirm(course, learned := so_far(averaged=True), run)
-    return learned if tuned.improved else start, tuned.model_copy(
-        update={"history": tuple(history)}
+    tuned = tuned.model_copy(update={"history": progress.history})
+    return learned if tuned.improved else start, tuned
+
+
+def _teach(
+    course: Course, config: WalkConfig, learner: Learner, progress: _Progress, run: Workers
+) -> _Progress:
+    """One generation."""
+    names, lesson, done = course.generation(), course.lesson, len(progress.history)
+    seeds, noise = draw_seeds(course.search.seed, TUNING, done, len(names)), learner.noise
+    jobs = [(config, course.tasks[n], seed, noise) for n, seed in zip(names, seeds, strict=True)]
+    episodes: list[Experience] = run(practise, jobs)
+    learner.learn(episodes, lesson.stride)
+    limits = {
+        name: min(x * curriculum.growth(config, name, episodes, lesson.falls), lesson.up_to[name])
+        for name, x in progress.limits.items()
+    }
+    costs = [float(1 - each.rewards.mean() + each.failed) for each in episodes]
+    generation = Generation(
+        number=done + 1,
+        best=min(costs),
+        median=float(np.median(costs)),
+        sigma=float(noise.mean()),
+        figures=_falls(names, episodes) | {str(name): x for name, x in progress.limits.items()},
     )
+    return _Progress(limits=limits, history=(*progress.history, generation))
 
 
-def _resume(path: Path, arrays: list[np.ndarray]) -> list[Generation]:
+def _falls(names: Sequence[str], episodes: Sequence[Experience]) -> Score:
+    fell = np.array([each.failed for each in episodes])
+    each_task = {f"{name}_falls": fell[np.equal(names, name)].mean() for name in names}
+    return each_task | {"falls": fell.mean()}
+
+
+def _load(path: Path, learner: Learner) -> _Progress:
     with np.load(path) as saved:
-        for number, array in enumerate(arrays):
+        for number, array in enumerate(learner.arrays):
             array[...] = saved[f"arr_{number}"]
-        return _HISTORY.validate_json(saved["history"].item())
+        return _Progress.model_validate_json(saved["progress"].item())
 
 
 def _confirm(course: Course, learned: WalkConfig, run: Workers) -> Tuned:

@@ -1,10 +1,11 @@
 """Tuning a walk in rounds, each starting from the one before."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
+import numpy as np
 from pydantic import AfterValidator, Field, NonNegativeFloat, model_validator
 
 from pitchfit.documents import Record, suggestion
@@ -13,9 +14,12 @@ from pitchfit.gait.config import Limits, Schedule, TuningRound, VelocityMap, Wal
 from pitchfit.gait.controller import BEHAVIOUR
 from pitchfit.gait.parameters import PARAMETERS
 from pitchfit.platforms import platform_of
-from pitchfit.tuning.search import Generation, Problem, Search, Tuned, tune
+from pitchfit.platforms.record import Platform
+from pitchfit.tuning.search import Generation, Problem, Search, Tuned, Values, tune
+from pitchfit.tuning.walk.envelope import SLOWEST, limited
 from pitchfit.tuning.walk.learning import Course, Lesson, learn
 from pitchfit.tuning.walk.objective import WalkObjective
+from pitchfit.tuning.walk.sizing import Size
 from pitchfit.tuning.walk.space import key, to_values, with_values
 from pitchfit.tuning.walk.tasks import Task
 from pitchfit.workers import Workers
@@ -51,13 +55,39 @@ class Round(Record):
     """Set these parameters first, at the speeds that are tuned."""
     learn: Lesson | None = optional(None)
     """Learn the reflexes on these tasks, and leave the parameters as they are."""
+    relative: bool = optional(False)
+    """Whether `speeds`, `tuned_speeds` and the tasks' speeds are shares of the forward limit."""
+    keeps_speed: float | None = optional(None, gt=0, le=1)
+    """Afterwards, the forward limit is this share of the speed that a `ramp` held."""
 
     @model_validator(mode="after")
     def _is_sound(self) -> Self:
         if self.speeds and list(self.speeds) != sorted(set(self.speeds)):
             raise ValueError("speeds must rise")
         _check_bounds({name: (value, value) for name, value in self.start.items()})
+        if self.keeps_speed and not self.ramp:
+            raise ValueError("keeps_speed is a share of what a ramp held, so give a `ramp` task")
         return self
+
+    @property
+    def ramp(self) -> str | None:
+        return next((name for name, task in self.tasks.items() if task.kind == "ramp"), None)
+
+    def at_top_speed(self, top: float) -> "Round":
+        """The same round, with its `relative` speeds in m/s."""
+
+        def given(record: Record, *names: str) -> dict[str, Any]:
+            shares = record.model_dump(include={*names}, exclude_none=True)
+            return {name: np.round(np.multiply(x, top), 3).tolist() for name, x in shares.items()}
+
+        if not self.relative:
+            return self
+        tasks = {
+            name: task.model_copy(update=given(task, "speed", "slowest", "at_least"))
+            for name, task in self.tasks.items()
+        }
+        speeds = given(self, "speeds", "tuned_speeds")
+        return Round(**dict(self) | speeds | {"tasks": tasks, "relative": False})
 
 
 DEFAULT_TASKS = {
@@ -75,6 +105,8 @@ class TuneSettings(Record):
     rounds: dict[Name, Round] = Field(
         {"tune": Round(tasks=DEFAULT_TASKS, search=Search(sigma=0.03))}, min_length=1
     )
+    size: Size | None = optional(None)
+    """Of the robot that the values suit, if they are to be scaled to the one that is tuned."""
     adapt_minutes: float = optional(9.0, gt=0, le=1e5)
     """What the stage spends instead of the rounds, when the robot has changed."""
 
@@ -93,51 +125,87 @@ def tune_round(
 
     When `refining`, the winner must beat `config` as it is, even if that lies out of bounds.
     """
-    schedule = config.schedule.at(settings.speeds or config.schedule.speeds)
     limits = settings.limits or config.limits
+    settings = settings.at_top_speed(limits.forward)
+    schedule = config.schedule.at(settings.speeds or config.schedule.speeds)
     config = config.model_copy(
         update={"schedule": schedule, "limits": limits, "velocity_map": VelocityMap()}
     )
-    start, free = _space(
-        schedule, settings, {} if settings.learn else bounds, platform_of(config).bounds()
-    )
+    start = _started(schedule, settings)
     if settings.learn:
-        config = with_values(config, start) if settings.start else config
-        course = Course(config, settings.tasks, settings.learn, settings.search)
+        course = Course(with_values(config, start), settings.tasks, settings.learn, settings.search)
         return learn(course, run, checkpoint, on_generation, is_out_of_time)
+    free = _bounded(start, settings.tuned_speeds or schedule.speeds, bounds, platform_of(config))
     tasks = {name: task.model_dump() for name, task in settings.tasks.items()}
     identity = json.dumps([config.model_dump(), tasks, BEHAVIOUR])
     objective = WalkObjective(config, settings.tasks)
     incumbent = to_values(schedule) if refining else None
     problem = Problem(objective, start, free, identity, ("falls",), incumbent)
     tuned = tune(problem, settings.search, run, checkpoint, on_generation, is_out_of_time)
-    return with_values(config, tuned.values), tuned
+    config = with_values(config, tuned.values)
+    if settings.keeps_speed:
+        held = settings.keeps_speed * tuned.score[f"{settings.ramp}_speed"]
+        config = limited(config, forward=max(round(held, 2), SLOWEST))
+    return config, tuned
 
 
-def _space(
-    schedule: Schedule,
-    settings: Round,
-    bounds: Mapping[str, tuple[float, float]],
-    own: Mapping[str, tuple[float, float]],
-) -> tuple[dict[str, float], dict[str, tuple[float, float]]]:
+def _started(schedule: Schedule, settings: Round) -> Values:
     tuned_speeds = settings.tuned_speeds or schedule.speeds
     if unknown := set(tuned_speeds) - set(schedule.speeds):
         raise PitchfitError(
             f"tuned_speeds has {min(unknown):g}, but the gait is tabulated at "
             f"{', '.join(f'{speed:g}' for speed in schedule.speeds)}; add it to `speeds`"
         )
-    start, free = to_values(schedule), {}
+    given = {key(name, speed): x for name, x in settings.start.items() for speed in tuned_speeds}
+    return to_values(schedule) | given
+
+
+def _bounded(
+    start: Values,
+    speeds: Sequence[float],
+    bounds: Mapping[str, tuple[float, float]],
+    platform: Platform,
+) -> dict[str, tuple[float, float]]:
+    """The bounds of what is free to change at those speeds. `start` is brought within them."""
+    free, own = {}, platform.bounds()
     for name, parameter in PARAMETERS.items():
         low, high = bounds.get(name) or own.get(name, (parameter.low, parameter.high))
-        for speed in tuned_speeds:
-            entry = key(name, speed)
-            start[entry] = settings.start.get(name, start[entry])
+        for entry in (key(name, speed) for speed in speeds):
             # One that is not tuned by default keeps what an earlier tuning gave it.
             if low < high or name in bounds:
                 start[entry] = min(max(start[entry], low), high)
             if low < high:
                 free[entry] = (low, high)
-    return start, free
+    return free
+
+
+def sized(config: WalkConfig, settings: TuneSettings) -> tuple[WalkConfig, TuneSettings]:
+    """The settings in the robot's own size, and the gait with defaults that suit that size."""
+    if (size := settings.size) is None:
+        return config, settings
+
+    def scaled(values: Mapping[Any, Any]) -> dict[Any, Any]:
+        factors = {name: size.factor(name, config.robot) for name in values}
+        return {n: np.round(np.multiply(x, factors[n]), 4).tolist() for n, x in values.items()}
+
+    def resized(each: Round) -> Round:
+        pushes = {
+            n: task.model_copy(update=scaled({"push": task.push})) for n, task in each.tasks.items()
+        }
+        update: dict[str, Any] = {"start": scaled(each.start), "tasks": pushes}
+        if each.limits:
+            update["limits"] = Limits(**scaled(each.limits.model_dump()))
+        if each.learn:
+            update["learn"] = each.learn.model_copy(update={"up_to": scaled(each.learn.up_to)})
+        return each.model_copy(update=update)
+
+    speeds, tuned = config.schedule.speeds, {n: p for n, p in PARAMETERS.items() if p.low < p.high}
+    defaults = scaled({name: [each.default] * len(speeds) for name, each in tuned.items()})
+    schedule = Schedule(speeds=speeds, values=defaults | config.schedule.values)
+    bounds = scaled({name: (each.low, each.high) for name, each in tuned.items()} | settings.bounds)
+    rounds = {name: resized(each) for name, each in settings.rounds.items()}
+    own = TuneSettings(bounds=bounds, rounds=rounds)
+    return config.model_copy(update={"schedule": schedule}), own
 
 
 def summarise(name: str, tuned: Tuned) -> TuningRound:

@@ -45,6 +45,10 @@ class Task(Record):
     push_interval: float = Field(1.5, ge=0.1)
     missed: float = optional(0.0, ge=0, lt=1)
     """The share of the actions that miss their cycle."""
+    varied: float = optional(0.0, ge=0, le=0.5)
+    """The share by which masses, torque limits and grip may be off."""
+    extremes: float = optional(0.0, ge=0, le=1)
+    """The share of a command's parts that are at a limit or at zero, as play often asks."""
     weight: PositiveFloat = 1.0
 
     @model_validator(mode="after")
@@ -65,6 +69,11 @@ class Task(Record):
             commands = []
             for time in np.arange(0, self.seconds, self.interval):
                 forward, side, turn = random.uniform(low, high).tolist()
+                if self.extremes:
+                    extreme = np.choose(random.integers(3, size=3), (low, high, STAND))
+                    is_extreme = random.random(3) < self.extremes
+                    forward, side, turn = np.where(is_extreme, extreme, (forward, side, turn))
+                    forward = max(forward, slowest)
                 stands = random.random() < self.stand_share
                 commands.append(
                     (wait + time, STAND if stands else limits.clamp((forward, side, turn)))
@@ -89,6 +98,7 @@ class Task(Record):
             start=start,
             pushes=pushes,
             missed=self.missed,
+            varied=self.varied,
             seed=seed,
         )
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pitchfit.documents import Provenance
 from pitchfit.gait.config import WalkFile
-from pitchfit.tuning.walk.rounds import TuneSettings, summarise, tune_round
+from pitchfit.tuning.walk.rounds import TuneSettings, sized, summarise, tune_round
 from pitchfit.workers import Workers
 from pitchfit.workflow.tuning.driver import tracked_tuning
 
@@ -24,7 +24,7 @@ def tune_walk(
 ) -> WalkFile:
     """Run each round, and write `out`. An interrupted tuning goes on in the same MLflow run."""
     parameters = settings.model_dump(mode="json", exclude_none=True)
-    config, rounds = start.walk, list(start.rounds)
+    (config, settings), rounds = sized(start.walk, settings), list(start.rounds)
     params = {"robot": config.robot.name, "tune": parameters}
     identity = start.model_dump_json() + settings.model_dump_json()
     with tracked_tuning(
