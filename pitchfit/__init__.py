@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from pitchfit.logs.batch import read_logs as read_logs
     from pitchfit.logs.formats.recognition import read_log as read_log
     from pitchfit.logs.store import load_tables as load_tables
+    from pitchfit.robot.identification.identify import identify_robot as identify_robot
 
 __version__ = "0.1.0"
 
@@ -30,6 +31,7 @@ _HOMES = {
     "PitchfitError": "errors",
     "Walker": "gait.walker",
     "identify_gait": "gait.identification.identify",
+    "identify_robot": "robot.identification.identify",
     "load_tables": "logs.store",
     "read_log": "logs.formats.recognition",
     "read_logs": "logs.batch",

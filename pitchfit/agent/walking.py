@@ -78,10 +78,12 @@ def walk_episode(body: Body, config: WalkConfig, episode: Episode) -> Trace:
     walker = Walker(config)
     beam(body, *episode.start)
     poses: list[np.ndarray] = []
-    started = 0.0
-    for index in range(round(episode.seconds / config.cycle)):
+    started, in_force = 0.0, np.zeros_like(walker.motors)
+    for index, missed in enumerate(episode.missed_cycles(config.cycle)):
         senses = body.sense()
-        body.act(walker.step(senses, episode.velocity_at(index, config.cycle)))
+        motors = walker.step(senses, episode.velocity_at(index, config.cycle))
+        # A server that hears nothing in time leaves the last action in force.
+        body.act(in_force := in_force if missed else motors.copy())
         started = started if poses else body.time
         poses.append(senses[:GYRO])
         if _has_fallen(senses, config):

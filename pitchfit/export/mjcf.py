@@ -12,7 +12,7 @@ def twin_files(twin: Twin) -> dict[str, bytes]:
     """`twin.xml` and the meshes that it names. MJCF has no delay, so that is a custom number."""
     spec = twin_spec(twin)
     spec.add_numeric(name="action_delay", data=[twin.delay], size=1)
-    folder = model_files(twin.robot)[0].parent
+    folder = Path() if twin.mjcf else model_files(twin.robot)[0].parent
     meshes = [Path(spec.meshdir, mesh.file) for mesh in spec.meshes]
     content = {"twin.xml": spec.to_xml().encode()}
     return content | {path.as_posix(): files.read_bytes(folder / path) for path in meshes}

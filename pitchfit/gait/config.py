@@ -123,7 +123,7 @@ class VelocityMap(Record):
     sideways: AxisMap = AxisMap()
     turn: AxisMap = AxisMap()
     lag: float = optional(0.0, ge=-1, le=1)
-    """Seconds by which the path trails the heading in a curve. Side steps make up for it."""
+    """A lead into curves that stored configs may have. Calibration writes `curve_lead`."""
 
     def command_for(self, wanted: Velocity) -> Velocity:
         return (

@@ -29,11 +29,11 @@ class Episode(Record):
     pushes: tuple[tuple[NonNegativeFloat, float, float], ...] = ()
     """A time, and the change of velocity along x and y. A real server cannot push."""
     missed: float = Field(0.0, ge=0, lt=1, exclude_if=lambda share: share == 0)
-    """In process, the share of the actions that miss their cycle."""
+    """The share of the actions that miss their cycle."""
     varied: float = Field(0.0, ge=0, le=0.5, exclude_if=lambda share: share == 0)
     """In a search, the share by which masses, torque limits and grip may be off."""
     seed: NonNegativeInt | None = Field(None, exclude_if=lambda seed: seed is None)
-    """In process, it picks those actions, and varies a twin within its intervals."""
+    """It picks those actions, and in process varies a twin within its intervals."""
 
     @model_validator(mode="after")
     def _is_in_order(self) -> Self:

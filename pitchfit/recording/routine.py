@@ -11,8 +11,7 @@ import numpy as np
 
 from pitchfit.agent.body import Body
 from pitchfit.agent.walking import beam
-from pitchfit.robot.description import Robot
-from pitchfit.robot.from_model import KNEES_BENT
+from pitchfit.robot.description import Robot, knees_bent
 from pitchfit.robot.twin import CYCLE
 
 BOUT_CYCLES, SETTLING_CYCLES, JERK_CYCLES = 60, 15, 2
@@ -29,11 +28,11 @@ def perform(
     body: Body, robot: Robot, seconds: float, seed: int, say: Callable[[str], object]
 ) -> None:
     random, count = np.random.default_rng(seed), len(robot.joints)
-    legs = {link.joint for link in (*robot.left.links, *robot.right.links)}
+    legs = knees_bent(robot.left) | knees_bent(robot.right)
     kinds = ["leg" if name in legs else "other" for name in robot.joint_names]
     low, high = np.array([(joint.low, joint.high) for joint in robot.joints]).T
     # Arms half raised, so that they swing clear of the body.
-    pose = [0.6 * KNEES_BENT.get(joint.name, joint.rest) for joint in robot.joints]
+    pose = [0.6 * legs.get(joint.name, joint.rest) for joint in robot.joints]
     bouts = math.ceil(seconds / CYCLE / BOUT_CYCLES)
     waiting: list[int] = []
     for bout in range(bouts):

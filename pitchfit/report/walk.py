@@ -79,6 +79,12 @@ def _figures(report: WalkReport) -> Table:
     rows = [
         ["Top speed, held for 24 s", shown("top_speed", "{:.2f} m/s")],
         ["Speed in the fifth second", shown("speed_by_5_s", "{:.2f} m/s")],
+        *(
+            [f"{name.capitalize()} at the limit", shown(f"{name}_speed", "{:.2f} " + unit)]
+            for name, unit in (("backward", "m/s"), ("sideways", "m/s"), ("turn", "rad/s"))
+            if "walk_limit_runs" in report.metrics
+        ),
+        ["From top speed to standing", shown("stop_seconds", "{:.1f} s")],
         ["Falls in sprints, with the stop", falls("sprint")],
         ["Falls with a random command every 2 s", falls("command")],
         ["Falls when pushed", falls("push")],

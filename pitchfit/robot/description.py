@@ -76,6 +76,12 @@ class Robot(Record):
         return self.standing_height + self.left.links[0].offset[2]
 
 
+def knees_bent(leg: Leg) -> dict[str, float]:
+    """The angles that bend the knee by a radian, and keep the foot level under the hip."""
+    angles = _bent(np.array([link.axis for link in leg.links]), 1.0)
+    return {link.joint: float(angle) for link, angle in zip(leg.links, angles, strict=True)}
+
+
 JOINT = np.dtype(
     [(name, float) for name in ("low", "high", "rest", "stiffness", "damping", "swing")]
     + [("target", float)]
@@ -114,22 +120,23 @@ def _packed_legs(robot: Robot) -> np.ndarray:
         for name in ("sole", "toe", "heel", "half_width"):
             row[name] = getattr(leg, name)
         row["knee_sign"] = np.sign(row["axis"][3, 1])
-        row["solution"] = _bent(row, 1.0)
+        row["solution"] = _bent(row["axis"], 1.0)
         row["lift_shapes"] = _lift_shapes(row)
     return packed
 
 
-def _bent(leg: np.void, knee: float) -> np.ndarray:
-    """Angles that bend the knee and keep the foot level under the hip."""
-    angles = np.where(np.abs(leg["axis"][:, 1]) > 0.99, -knee / 2 * leg["axis"][:, 1], 0.0)
-    angles[3] = knee * leg["knee_sign"]
+def _bent(axes: np.ndarray, knee: float) -> np.ndarray:
+    angles = np.where(np.abs(axes[:, 1]) > 0.99, -knee / 2 * axes[:, 1], 0.0)
+    angles[3] = knee * np.sign(axes[3, 1])
     return angles
 
 
 def _lift_shapes(leg: np.void) -> np.ndarray:
     """Columns of the inverse Jacobian, at a well bent knee."""
     position, rotation, origins, axes = np.zeros(3), np.eye(3), [], []
-    for offset, axis, angle in zip(leg["offset"], leg["axis"], _bent(leg, 1.3), strict=True):
+    for offset, axis, angle in zip(
+        leg["offset"], leg["axis"], _bent(leg["axis"], 1.3), strict=True
+    ):
         position = position + rotation @ offset
         origins.append(position)
         axes.append(rotation @ axis)

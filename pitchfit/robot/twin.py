@@ -89,6 +89,8 @@ class Twin(Record):
     """Seconds from a perception until its answer acts."""
     model_digest: str | None = None
     """Of the model files that the changes were measured against."""
+    mjcf: str | None = Field(None, exclude_if=lambda text: text is None)
+    """The model itself, for a robot that the installed server does not have."""
 
     @property
     def delay_cycles(self) -> int:
@@ -98,12 +100,17 @@ class Twin(Record):
     @property
     def is_stock(self) -> bool:
         """Whether it is the server's model as it stands, with the usual delay."""
-        return not self.changes and self.delay_cycles == 1
+        return not self.changes and self.delay_cycles == 1 and not self.mjcf
+
+    @property
+    def unchanged(self) -> "Twin":
+        """The model that the changes are made to."""
+        return Twin(robot=self.robot, mjcf=self.mjcf)
 
     def agrees_with(self, other: "Twin | None") -> bool:
         """Whether both are the same physics, as far as their intervals tell. None is stock."""
         other = other or Twin(robot=self.robot)
-        if (self.robot, self.delay_cycles) != (other.robot, other.delay_cycles):
+        if (self.unchanged, self.delay_cycles) != (other.unchanged, other.delay_cycles):
             return False
         if len({self.model_digest, other.model_digest} - {None}) > 1:
             return False

@@ -6,6 +6,7 @@ from typing import Any
 import mujoco
 import numpy as np
 
+from pitchfit.robot.skeleton import Skeleton
 from pitchfit.robot.twin import Quantity, Twin
 
 Key = tuple[Quantity, str]
@@ -23,11 +24,9 @@ class Values:
 
     def __init__(self, model: Any) -> None:
         self.model = model
-        motors = [model.actuator(index) for index in range(model.nu)]
-        self.joints = {
-            m.name[:-4]: model.joint(m.trnid[0]) for m in motors if m.name[-4:] == "_pos"
-        }
-        """By the name of their effector."""
+        skeleton = Skeleton.of(model)
+        self.legs, self.joints = skeleton.legs, skeleton.hinges
+        """Both go by the names of effectors."""
         self._scratch = mujoco.MjData(model)
         rows = list(self._rows())
         self.keys: list[Key] = [key for key, _, _ in rows]
@@ -52,7 +51,7 @@ class Values:
             yield ("damping", joint.name), effector, joint.damping[0]
             yield ("friction", joint.name), effector, joint.frictionloss[0]
             yield ("torque_limit", joint.name), effector, model.jnt_actfrcrange[joint.id, 1]
-            if effector.endswith("le6"):
+            if effector in (leg[-1] for leg in self.legs):
                 sole = model.geom(body.geomadr[0])
                 yield ("foot_friction", body.name), effector, sole.friction[0]
                 yield ("sole_depth", body.name), effector, sole.size[2] - sole.pos[2]

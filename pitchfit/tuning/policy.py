@@ -17,11 +17,11 @@ from pitchfit.tuning.network import Adam, Layers, activations, gradients, random
 DISCOUNT, TRACE_DECAY = 0.98, 0.92
 CLIP, EPOCHS, BATCH = 0.2, 3, 1024
 CRITIC_WIDTH, CRITIC_RATE = 128, 1e-3
-FAILURE = -1.0
+FAILURE = -2.0
 """The value of having failed, where full reward for ever is 1."""
 WARM_UP = 3
 """Updates of the critic alone, before its advice is taken."""
-AVERAGING = 0.15
+AVERAGING = 0.07
 """The newest policy's share in the average, which is steadier than any one of them."""
 _BLAS = ThreadpoolController()
 

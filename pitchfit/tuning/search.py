@@ -69,6 +69,8 @@ class Search(Record):
     margin: float = Field(1.0, ge=0)
     """The winner must beat the start by this many standard errors."""
     seed: int = Field(0, ge=0)
+    races: bool = Field(False, exclude_if=lambda races: not races)
+    """Whether the worse candidates on the first half of the seeds are spared the other half."""
 
     @property
     def ranking_seeds(self) -> int:
@@ -161,7 +163,7 @@ def tune(
             if is_out_of_time():
                 break
             seeds = draw_seeds(search.seed, TUNING, index, search.seeds)
-            scores = _evaluate(problem, candidates, seeds, run)
+            scores = (_race if search.races else _evaluate)(problem, candidates, seeds, run)
             costs.append(_ranking_costs(scores))
         if costs[index]:
             strategy.tell(costs[index])
@@ -332,9 +334,25 @@ def _evaluate(
     return [scores[first : first + len(seeds)] for first in range(0, len(scores), len(seeds))]
 
 
+def _race(
+    problem: Problem, candidates: list[Values], seeds: list[int], run: Workers
+) -> list[list[Score]]:
+    """CMA-ES moves toward the better half alone. What the rest are spared counts as failed."""
+    first, later = seeds[: max(len(seeds) // 2, 1)], seeds[max(len(seeds) // 2, 1) :]
+    scores = _evaluate(problem, candidates, first, run)
+    hopeful = np.argsort(_ranking_costs(scores), kind="stable")[: len(candidates) // 2].tolist()
+    further = _evaluate(problem, [candidates[i] for i in hopeful], later, run) if later else []
+    by_index = dict(zip(hopeful, further, strict=False))
+    return [each + by_index.get(i, [{}] * len(later)) for i, each in enumerate(scores)]
+
+
 def _mean(scores: Sequence[Score]) -> Score:
     names = dict.fromkeys(name for score in scores for name in score)
     return {name: float(np.mean([s[name] for s in scores if name in s])) for name in names}
+
+
+def reseeded(search: Search, by: int) -> Search:
+    return search.model_copy(update={"seed": search.seed + by})
 
 
 def draw_seeds(seed: int, purpose: int, generation: int, count: int) -> list[int]:

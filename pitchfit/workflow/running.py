@@ -23,7 +23,7 @@ _CHATTER = re.compile(
     r"$|> |\s*git add |\s*dvc config core.autostage|(Updating|Generating) lock file"
     r"|To (track|enable) |Use `dvc push`|Data and pipelines are up to date|Waiting"
 )
-_STARTING = re.compile(r"Running stage '([^'@]*)")
+_STARTING = re.compile(r"Running stage '(?:[^']*:)?([^'@]*)")
 _SKIPPED = re.compile(r"Stage '[^']*' (didn't change|is cached)")
 
 
@@ -57,14 +57,24 @@ class Runner:
             raise PitchfitError(error)
         return errors
 
-    def _reproduce(self, label: str, stages: Sequence[str], cores: int = 1) -> str | None:
-        """In dvc.yaml's order, and each by itself: two runs must not lock the same stage."""
+    def follow_recipe(self, profiles: Sequence[str]) -> None:
+        """One after another, each with the stages that it depends on."""
+        _allow_for_git()
+        for name in profiles:
+            last = [f"recipe/dvc.yaml:install@{name}"]
+            if error := self._reproduce(name, last, usable_cores(), alone=False):
+                raise PitchfitError(f"{name}: {error}")
+
+    def _reproduce(
+        self, label: str, stages: Sequence[str], cores: int = 1, alone: bool = True
+    ) -> str | None:
+        """In dvc.yaml's order, and each `alone`: two runs must not lock the same stage."""
         if self._stopping.is_set():
             return "not started"
         options = ["--force", "--no-run-cache"] if self.force else []
         errors, skipped = [], 0
         with subprocess.Popen(
-            [*_DVC, "repro", "--single-item", *options, *stages],
+            [*_DVC, "repro", *["--single-item"] * alone, *options, *stages],
             env={CORES_SHARE: str(cores)} | _environment(),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
@@ -81,7 +91,7 @@ class Runner:
                     skipped += 1
                 elif not _CHATTER.match(line):
                     self.say(f"{label}:   {line}")
-        if skipped == len(stages) and label != "code":
+        if skipped == len(stages) and alone and label != "code":
             self.say(f"{label}: up to date")
         # A stage's own message comes before DVC's, and says more.
         return next(iter(errors), "a stage failed") if process.returncode else None

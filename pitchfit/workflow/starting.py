@@ -10,10 +10,10 @@ from pitchfit.workflow.stage import PARAMS, editing_params, samples
 
 _PIPELINE = (
     *("dvc.yaml", "params.yaml", ".gitignore", ".dvcignore", ".dvc/config", ".dvc/.gitignore"),
-    "data/USARBot.ini",
+    *("data/USARBot.ini", "recipe/dvc.yaml", "recipe/params.yaml"),
 )
 _SAMPLES = (
-    *("data/raw/simspark-nao/*", "data/raw/rcsssmj-t1/*", "data/raw/rcsssmj-k1/.gitkeep"),
+    *("data/raw/simspark-nao/*", "data/raw/rcsssmj-*/*"),
     *("data/joints/*/*", "models/*/tuned_*.json", "models/*/measured.json"),
 )
 _INSTALLED = {
@@ -42,6 +42,9 @@ def start_project(folder: Path, empty: bool = False) -> None:
                 profiles.clear()
             for names in params["parts"].values():
                 names.clear()
+        with editing_params(folder / "recipe" / PARAMS) as params:
+            params["robots"].clear()
+            params["playing"].clear()
     _start_git(folder)
 
 
@@ -49,7 +52,7 @@ def _content(empty: bool = False) -> dict[str, bytes]:
     source, patterns = samples(), _PIPELINE if empty else _PIPELINE + _SAMPLES
     paths = [path for pattern in patterns for path in sorted(source.glob(pattern))]
     content = {path.relative_to(source).as_posix(): files.read_bytes(path) for path in paths}
-    for name in ("dvc.yaml", "params.yaml"):
+    for name in (name for name in content if name.endswith(".yaml")):
         for old, new in _INSTALLED.items():
             content[name] = content[name].replace(old.encode(), new.encode())
     return content

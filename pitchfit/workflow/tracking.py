@@ -126,15 +126,17 @@ def flatten(nested: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
 def _tags() -> dict[str, str]:
     tags = {
         "pitchfit.version": __version__,
-        "mlflow.source.git.commit": _git("rev-parse", "--verify", "--quiet", "HEAD"),
+        "mlflow.source.git.commit": git_commit(),
         EXPERIMENT_TAG: experiment_name() or "",
     }
     return {key: value for key, value in tags.items() if value}
 
 
-def _git(*arguments: str) -> str:
+def git_commit() -> str:
+    """Of the project in this folder; empty if it has none."""
+    command = ["git", "rev-parse", "--verify", "--quiet", "HEAD"]
     try:
-        done = subprocess.run(["git", *arguments], capture_output=True, text=True, check=False)
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
     except OSError:
         return ""
     return done.stdout.strip()

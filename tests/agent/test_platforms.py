@@ -18,7 +18,7 @@ def test_the_agent_and_the_records_load_no_heavy_library():
 def test_a_record_gives_a_walk_and_skills_that_fit_each_other(name):
     platform = PLATFORMS[name]
     robot = platform.robots()[0]
-    walk, skills = platform.untuned_walk(robot), platform.untuned_skills(robot)
+    skills = platform.untuned_skills(walk := platform.untuned_walk(robot))
     assert platform_of(walk) is platform is robots()[robot]
     assert not skills.odd_joints(walk.robot)
     assert {"long", "get_up_front", "get_up_back"} <= platform.objectives(walk, skills, None).keys()

@@ -1,4 +1,4 @@
-"""The commands of a project: `init`, `add`, `run`, `promote` and `ui`."""
+"""The commands of a project: `init`, `add`, `run`, `recipe`, `promote` and `ui`."""
 
 import os
 import runpy
@@ -18,7 +18,7 @@ LOOPBACK = "127.0.0.1"
 
 
 def register(app: typer.Typer) -> None:
-    for command in (init, with_reader(add), run, promote, ui):
+    for command in (init, with_reader(add), run, recipe, promote, ui):
         app.command()(command)
     app.command(hidden=True)(stage)
 
@@ -110,6 +110,34 @@ def run(
         print_table(["profile", "config", "report"], rows)
     if failed := [f"{name}: {error}" for name, error in errors.items() if error]:
         raise PitchfitError("\nerror: ".join(failed))
+
+
+def recipe(
+    profiles: Annotated[
+        list[str] | None, typer.Argument(metavar="[PROFILE]...", help="By default, all.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Run up-to-date stages too.")] = False,
+) -> None:
+    """Tune walks, kicks and get-ups from nothing, by recipe/params.yaml, and put them in models/.
+
+    Run it again after an interruption to resume."""
+    from pitchfit.documents import suggestion
+    from pitchfit.workflow.checking import open_project
+    from pitchfit.workflow.running import Runner
+    from pitchfit.workflow.tuning.recipe import RECIPE, Recipe
+
+    project, own = open_project(), Recipe.read()
+    if not (chosen := profiles or list(own.robots)):
+        raise PitchfitError(f"{RECIPE}: it has no robots; give one, as in `robots: {{mine: T1}}`")
+    for name in chosen:
+        if name not in own.robots:
+            raise PitchfitError(f"{RECIPE}: robots has no {name}{suggestion(name, own.robots)}")
+        if name in own.playing and name not in project.profiles:
+            raise PitchfitError(
+                f"the kicks of {name} need a ball; give it logs with `pitchfit add {name} LOG...`"
+            )
+    Runner(console.err.print, force).follow_recipe(chosen)
+    console.out.print(f"now: pitchfit run {' '.join(chosen)}", soft_wrap=True)
 
 
 def ui(port: Annotated[int, typer.Option(min=1, max=65535)] = 5000) -> None:

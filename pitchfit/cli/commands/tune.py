@@ -1,4 +1,4 @@
-"""`pitchfit tune`: tune a walk with CMA-ES."""
+"""`pitchfit tune`: tune a walk."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -12,9 +12,6 @@ if TYPE_CHECKING:
     from pitchfit.gait.config import WalkFile
     from pitchfit.tuning.walk.rounds import TuneSettings
 
-MOST_FALLS = 0.35
-"""Of the last round's runs, which may push the robot hard."""
-
 
 def register(app: typer.Typer) -> None:
     app.command()(tune)
@@ -25,7 +22,7 @@ def tune(
         str,
         typer.Argument(
             help="A profile, for its tuned walk; T1, K1 or nao0 to nao4, for an untuned one; "
-            "or a walk's file, an agent.json, or the gait.json of a log."
+            "or a biped's model file, a walk's file, an agent.json, or the gait.json of a log."
         ),
     ] = "rcsssmj-t1",
     out: Annotated[Path, typer.Option(help="The tuned walk's file.")] = Path("tuned_walk.json"),
@@ -44,7 +41,7 @@ def tune(
     """Tune a walk on the server's own model, or on SimSpark.
 
     Run it again after an interruption to resume."""
-    from pitchfit.workflow.tuning.walk import tune_walk
+    from pitchfit.workflow.tuning.walk import check_stays_up, tune_walk
 
     check_tuning(out, workers, scheduler)
     walk, inputs = _start(start)
@@ -56,12 +53,7 @@ def tune(
         )
     print_rounds(result.rounds[len(walk.rounds) :])
     print(f"wrote {out}")
-    last = result.rounds[-1]
-    if (falls := (last.winner_score if last.improved else last.start_score)["falls"]) > MOST_FALLS:
-        raise PitchfitError(
-            f"this walk falls in {falls:.0%} of the last round's runs; tune it for longer, or "
-            "within lower limits"
-        )
+    check_stays_up(result)
 
 
 def _start(text: str) -> tuple["WalkFile", dict[str, str]]:

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from pitchfit.documents import Record
 from pitchfit.errors import PitchfitError
-from pitchfit.gait.config import AxisMap, Limits, VelocityMap, WalkConfig, optional
+from pitchfit.gait.config import AxisMap, Limits, Schedule, VelocityMap, WalkConfig, optional
 from pitchfit.platforms import platform_of
 from pitchfit.platforms.record import Where
 from pitchfit.tuning.walk.tasks import along, held_in_turn
@@ -27,7 +27,7 @@ class CalibrationSettings(Record):
     turn: tuple[float, ...] = (1.0, -1.0)
     hold_seconds: float = Field(3.0, ge=2.5, le=60)
     curves: bool = optional(False)
-    """Whether to measure how far the path trails the heading in a curve."""
+    """Whether to measure how far the path trails the heading, and add that to `curve_lead`."""
 
 
 @dataclass(frozen=True)
@@ -65,8 +65,13 @@ def calibrate(
         if not waiting:
             break
     config = with_map(config, points)
-    lag = {"lag": _lag(config, where) if settings.curves else 0.0}
-    return config.model_copy(update={"velocity_map": config.velocity_map.model_copy(update=lag)})
+    if not settings.curves:
+        return config
+    lag, old = _lag(config, where), config.schedule
+    leads = {"curve_lead": tuple(round(lead + lag, 4) for lead in old.column("curve_lead"))}
+    return config.model_copy(
+        update={"schedule": Schedule(speeds=old.speeds, values=old.values | leads)}
+    )
 
 
 def _lag(config: WalkConfig, where: Where) -> float:

@@ -59,7 +59,7 @@ def animation(config: WalkConfig) -> Animation:
     top = (config.limits.forward, 0.0, 0.0)
     poses: list[np.ndarray] = []
     roll_out(config, Episode(seconds=6.0, commands=((0, top),), start=ORIGIN), poses)
-    sim = simulator(config.robot.name)
+    sim = simulator(config)
     frames = []
     for pose in poses[-75:]:
         sim.data.qpos[:] = pose
@@ -72,25 +72,30 @@ def animation(config: WalkConfig) -> Animation:
 
 
 def _skeleton(config: WalkConfig) -> list[tuple[str, np.ndarray]]:
-    sim = simulator(config.robot.name)
-    model, data = sim.model, sim.data
+    sim = simulator(config)
+    data, skeleton = sim.data, sim.skeleton
 
     def joint(effector: str) -> np.ndarray:
-        return data.xanchor[model.actuator(f"{effector}_pos").trnid[0]]
+        return data.xanchor[skeleton.hinges[effector].id]
 
     def beyond(effector: str, offset: tuple[float, float, float]) -> np.ndarray:
-        body = model.jnt_bodyid[model.actuator(f"{effector}_pos").trnid[0]]
+        body = skeleton.hinges[effector].bodyid[0]
         return joint(effector) + data.xmat[body].reshape(3, 3) @ offset
 
-    pelvis = (joint("lle1") + joint("rle1")) / 2
-    lines = [("middle", np.array([pelvis, joint("he1"), beyond("he2", (0, 0, 0.09))]))]
-    for side, leg, out in (("right", config.robot.right, -1), ("left", config.robot.left, 1)):
+    def tip(effector: str) -> np.ndarray:
+        return np.asarray(
+            2 * data.subtree_com[skeleton.hinges[effector].bodyid[0]] - joint(effector)
+        )
+
+    pelvis = np.mean([joint(leg[0]) for leg in skeleton.legs], axis=0)
+    chest = np.mean([joint(arm[0]) for arm in skeleton.arms] or [data.body("torso").xpos], axis=0)
+    lines = [("middle", np.array([pelvis, chest, *map(tip, skeleton.neck[-1:])]))]
+    for index, side, leg in ((1, "right", config.robot.right), (0, "left", config.robot.left)):
         hip, *_, knee, _, ankle = (link.joint for link in leg.links)
         sole = [beyond(ankle, (x, 0, -leg.sole)) for x in (-leg.heel, leg.toe)]
         lines.append(
             (side, np.array([pelvis, *map(joint, (hip, knee, ankle)), *sole, joint(ankle)]))
         )
-        shoulder, elbow = f"{side[0]}ae2", f"{side[0]}ae4"
-        arm = [joint("he1"), joint(shoulder), joint(elbow), beyond(elbow, (0, out * 0.18, 0))]
-        lines.append((side, np.array(arm)))
+        for arm in skeleton.arms[index : index + 1]:
+            lines.append((side, np.array([chest, joint(arm[0]), joint(arm[-1]), tip(arm[-1])])))
     return lines

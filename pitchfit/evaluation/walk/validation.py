@@ -1,6 +1,6 @@
 """Judging a walk on the real server, by its own senses, on seeds that tuning never draws."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 import numpy as np
@@ -8,7 +8,7 @@ from pydantic import Field
 
 from pitchfit.documents import Document, Record
 from pitchfit.evaluation.walk import gallery
-from pitchfit.gait.config import TuningRound, Velocity, WalkConfig, WalkFile
+from pitchfit.gait.config import TuningRound, Velocity, WalkConfig, WalkFile, optional
 from pitchfit.gait.episodes import STAND, Episode, Trace
 from pitchfit.platforms import platform_of
 from pitchfit.platforms.record import Where
@@ -21,6 +21,8 @@ COMMANDS = Task(kind="commands", seconds=30)
 PUSHES = Task(kind="sprint", speed=1.3, seconds=30, push=0.2)
 JUDGED_SECONDS = 0.8
 """The end of each changing command, over which its velocity is measured."""
+STILL_SPEED, STILL_SECONDS = 0.05, 0.4
+"""A robot stands once it moves no faster than this, taken over so long (m/s, s)."""
 _MOST_RUNS = 2**12
 
 
@@ -34,6 +36,10 @@ class ValidationSettings(Record):
     push_runs: int = Field(2, ge=1, le=_MOST_RUNS)
     servers: int = Field(2, ge=1, le=64)
     seed: int = Field(0, ge=0, lt=2**16)
+    missed: float = optional(0.0, ge=0, lt=1)
+    """The share of the actions that miss their cycle."""
+    limit_runs: int = optional(0, ge=0, le=_MOST_RUNS)
+    """Each holds the limits backward, sideways and turning, to both sides."""
 
 
 class Held(Record):
@@ -81,22 +87,25 @@ def validate(
     sprints = [sprint.episode(limits, seed) for seed in seeds(0, settings.sprints)]
     changing = [COMMANDS.episode(limits, seed) for seed in seeds(1, settings.command_runs)]
     tracking = [_tracking(config, seed) for seed in seeds(2, settings.tracking_runs)]
-    episodes = [*sprints, *changing, *(episode for episode, _ in tracking)]
-    traces = iter(platform.walk(config, episodes, where, settings.servers))
-    sprinted, changed = [next(traces) for _ in sprints], [next(traces) for _ in changing]
-    tracked = list(traces)
-    held = [
-        Held(asked=stretch.velocity, achieved=trace.steady_velocity(stretch.start, stretch.end))
-        for trace, (_, stretches) in zip(tracked, tracking, strict=True)
-        for stretch in stretches
-        if stretch.end < trace.seconds
-    ]
+    at_limits = [run for seed in seeds(4, settings.limit_runs) for run in _at_limits(config, seed)]
+
+    def walked(episodes: Sequence[Episode], where: Where) -> Iterator[Trace]:
+        late = [each.model_copy(update={"missed": settings.missed}) for each in episodes]
+        return iter(platform.walk(config, late, where, settings.servers))
+
+    traces = walked([*sprints, *changing, *(each for each, _ in tracking + at_limits)], where)
+    sprinted, changed, tracked, limited = (
+        [next(traces) for _ in runs] for runs in (sprints, changing, tracking, at_limits)
+    )
+    held = _held(tracked, tracking)
     metrics = sprint_metrics(sprinted, reach) | tracking_metrics(held)
+    if limited:
+        metrics |= _limit_metrics(_held(limited, at_limits)) | _falls("limit", limited)
     metrics |= _falls("tracking", tracked) | _falls("command", changed)
     drawn = {}
     if platform.has_model:
         pushes = [PUSHES.episode(limits, seed) for seed in seeds(3, settings.push_runs)]
-        metrics |= _falls("push", platform.walk(config, pushes, "in process"))
+        metrics |= _falls("push", [*walked(pushes, "in process")])
         drawn = gallery.drawn(config)
     first = sprinted[0]
     return WalkReport(
@@ -130,7 +139,39 @@ def sprint_metrics(
         "top_speed": min(speeds(reach, reach + HOLD_SECONDS)),
         "speed_by_5_s": min(speeds(REACH_SECONDS - 1, REACH_SECONDS)),
         "speed_after_stop": max(stopped, default=None),
+        "stop_seconds": max((stop_seconds(t) for t in traces if not t.fell), default=None),
         **_falls("sprint", traces),
+    }
+
+
+def stop_seconds(sprint: Trace) -> float:
+    """From the command to stand until it stays still: all of `STOP_SECONDS` if it never does."""
+    window, after = round(STILL_SECONDS / sprint.cycle), round(STOP_SECONDS / sprint.cycle)
+    places = sprint.poses[-after:, :2]
+    moving = (
+        np.linalg.norm(places[window:] - places[:-window], axis=1) > STILL_SPEED * STILL_SECONDS
+    )
+    return (
+        STOP_SECONDS
+        if moving[-1]
+        else float(np.flatnonzero(moving).max(initial=-1) + 1) * sprint.cycle
+    )
+
+
+def _held(traces: Sequence[Trace], runs: Sequence[tuple[Episode, list[Stretch]]]) -> list[Held]:
+    return [
+        Held(asked=stretch.velocity, achieved=trace.steady_velocity(stretch.start, stretch.end))
+        for trace, (_, stretches) in zip(traces, runs, strict=True)
+        for stretch in stretches
+        if stretch.end < trace.seconds
+    ]
+
+
+def _limit_metrics(held: Sequence[Held]) -> dict[str, float | None]:
+    """The least that any run achieved."""
+    return {
+        f"{name}_speed": min((abs(x.achieved[axis]) for x in held if x.asked[axis]), default=None)
+        for axis, name in enumerate(("backward", "sideways", "turn"))
     }
 
 
@@ -185,4 +226,18 @@ def _tracking(config: WalkConfig, seed: int) -> tuple[Episode, list[Stretch]]:
         STAND,
     ]
     start = (random.uniform(-40, -10), 25.0, random.uniform(-np.pi, np.pi))
-    return held_in_turn(config, velocities, hold_seconds=3.0, settle_seconds=1.5, start=start)
+    return _holding(config, velocities, start, seed)
+
+
+def _at_limits(config: WalkConfig, seed: int) -> list[tuple[Episode, list[Stretch]]]:
+    limits, start = config.limits, (-25.0, 25.0, np.random.default_rng(seed).uniform(-np.pi, np.pi))
+    backward, sideways, turn = along(0, -limits.backward), limits.sideways, limits.turn
+    runs = [backward, along(1, sideways), along(2, turn)], [along(1, -sideways), along(2, -turn)]
+    return [_holding(config, velocities, start, seed) for velocities in runs]
+
+
+def _holding(
+    config: WalkConfig, velocities: Sequence[Velocity], start: tuple[float, float, float], seed: int
+) -> tuple[Episode, list[Stretch]]:
+    episode, stretches = held_in_turn(config, velocities, 3.0, settle_seconds=1.5, start=start)
+    return episode.model_copy(update={"seed": seed}), stretches

@@ -29,7 +29,8 @@ INPUTS, OUTPUTS = FELT.itemsize // 8, 14
 _FOR_THE_TUNER = ("noise", float, OUTPUTS), ("felt", float, INPUTS)
 """What is added to the outputs, and the latest inputs."""
 MEMORY = np.dtype(
-    [("angle", float, _LEGS), ("offset", float, _LEGS), ("height", float), *_FOR_THE_TUNER]
+    [(name, float, _LEGS) for name in ("angle", "offset")]
+    + [("height", float), ("is_muted", np.int64), *_FOR_THE_TUNER]
 )
 OFFSET_UNIT, NUDGE_UNIT, LARGEST_OUTPUT = 0.1, 0.05, 4.0
 """Radians and m/s for an output of 1."""
@@ -46,7 +47,7 @@ def react(
     felt = np.empty(INPUTS)
     _feel(s, legs, memory, senses, wanted, felt.view(FELT)[0])
     answer = np.zeros(OUTPUTS)
-    if s.mode != STANDING:
+    if s.mode != STANDING and not memory.is_muted:
         answer = _through(layers[2], _bent(_through(layers[1], _bent(_through(layers[0], felt)))))
         for k in range(OUTPUTS):
             answer[k] = within(answer[k] + memory.noise[k], LARGEST_OUTPUT)

@@ -69,6 +69,8 @@ class Strike:
     def step(self, senses: np.ndarray, velocity: Velocity, ball: np.ndarray, aim: float) -> Any:
         state = self._walker.state[0]
         support = state["support"]
+        # The reflexes know only walking, and would take the kicking leg for a stumble.
+        self._walker.memory["is_muted"] = self.stage == "kick"
         motors = step_with(self._walker, senses, velocity, self._schedule(state["phase"]))
         self._number += int(state["support"] != support)
         if self.stage == "kick":

@@ -110,7 +110,7 @@ class Rcsssmj(Platform):
 
         return WalkConfig(robot=describe(robot, load_model(robot)))
 
-    def untuned_skills(self, robot: str) -> Skills:
+    def untuned_skills(self, walk: WalkConfig) -> Skills:
         from pitchfit.platforms.rcsssmj.sketches import untuned
 
-        return untuned(robot)
+        return untuned(walk)

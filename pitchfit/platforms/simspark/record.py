@@ -110,10 +110,10 @@ class Simspark(Platform):
 
         return untuned_walk(robot)
 
-    def untuned_skills(self, robot: str) -> Skills:
+    def untuned_skills(self, walk: WalkConfig) -> Skills:
         from pitchfit.platforms.simspark.sketches import untuned_skills
 
-        return untuned_skills(robot)
+        return untuned_skills(walk.robot.name)
 
     def bounds(self) -> Mapping[str, tuple[float, float]]:
         from pitchfit.platforms.simspark.untuned import BOUNDS

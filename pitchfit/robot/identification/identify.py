@@ -9,6 +9,7 @@ import numpy as np
 from pitchfit.documents import Estimate, Provenance
 from pitchfit.errors import PitchfitError
 from pitchfit.logs.formats.agent_motion import Motion, read_motions
+from pitchfit.robot.from_model import twin_model
 from pitchfit.robot.identification import scoring
 from pitchfit.robot.identification.estimates import Estimates
 from pitchfit.robot.identification.fitting import Fit, fit
@@ -17,7 +18,7 @@ from pitchfit.robot.identification.results import RobotFile, Rung
 from pitchfit.robot.identification.shooting import Shooting
 from pitchfit.robot.identification.windows import FRAMES, Timeline
 from pitchfit.robot.twin import CYCLE, Change, Twin, tolerance
-from pitchfit.servers.rcsssmj.model import load_model, model_digest
+from pitchfit.servers.rcsssmj.model import model_digest
 
 HOW_TO_RECORD = (
     "`pitchfit record-agent` makes one, from a routine of its own or, with `--listen`, from your "
@@ -54,7 +55,7 @@ def identify_robot(
     progress("reading the agent's commands and senses")
     motions, warnings = _of_one_robot(read_motions(logs), known)
     known = known or Twin(robot=motions[0].robot)
-    replay = Replay(load_model(known.robot))
+    replay = Replay(twin_model(known.unchanged))
     values = replay.values.of(known)
     motions = _of_one_server(motions, replay, values, known.delay_cycles, warnings)
     timeline = Timeline(motions, replay)
@@ -184,8 +185,10 @@ def _twin(found: Fit, estimates: Estimates, known: Twin) -> tuple[Twin, list[Cha
         if abs(new.value - stock) > tolerance(quantity, stock) / 2:
             changes[quantity, part] = new
     ordered = tuple(changes[key] for key in model.keys if key in changes)
-    delay, digest = round(shooting.delay * CYCLE, 3), model_digest(known.robot)
-    return Twin(robot=known.robot, changes=ordered, delay=delay, model_digest=digest), news
+    delay = round(shooting.delay * CYCLE, 3)
+    digest = None if known.mjcf else model_digest(known.robot)
+    found = {"changes": ordered, "delay": delay, "model_digest": digest}
+    return known.model_copy(update=found), news
 
 
 def _advice(joints: dict[str, dict[str, Estimate]], is_scored: bool) -> tuple[str, ...]:

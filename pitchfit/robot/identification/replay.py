@@ -52,7 +52,7 @@ class Replay:
         self.spin = self.velocity + 3
         self.speeds = model.nv + self.angles
         """These four index a difference of states."""
-        self.in_legs = np.array([effector[1:3] == "le" for effector in self.effectors])
+        self.in_legs = np.isin(self.effectors, self.values.legs)
 
     def drive(self, commands: np.ndarray) -> Drive:
         """From rows of angle, speed, stiffness, damping and torque, by window, cycle and joint."""

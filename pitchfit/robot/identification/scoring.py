@@ -11,7 +11,8 @@ from pitchfit.robot.twin import CYCLE
 LENGTH = FRAMES + round(0.2 / CYCLE)
 """Frames: those that give the start, and 0.2 s more."""
 _WINDOWS = 30
-_SHOWN = ("lle1", "lle4", "lle5")
+_SHOWN = (0, 3, 4)
+"""Of the left leg's joints: the hip, knee and ankle."""
 Model = tuple[np.ndarray, int]
 """The values, and the delay in cycles."""
 
@@ -38,7 +39,7 @@ def score(timeline: Timeline, rows: np.ndarray, known: Model, twin: Model) -> He
                 for name, states in (predicted | {"measured": seen}).items()
             }
         )
-        for effector in _SHOWN
+        for effector in (replay.values.legs[0][place] for place in _SHOWN)
         for column in [1 + replay.angles[replay.effectors.index(effector)]]
     }
     return HeldOut(windows=len(rows), examples=examples, **misses)

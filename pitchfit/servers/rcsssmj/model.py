@@ -45,6 +45,17 @@ def on_pitch(body: Any, *, ball: bool = False) -> Any:
     world = spec_provider.ModelSpecProvider().load_environment_spec("soccer", "world")
     if not ball:
         world.delete(world.body("ball"))
+    drop_what_is_drawn(body)
+    world.worldbody.add_frame().attach_body(body.body("torso"), "", "")
+    model = world.compile()
+    # Both only speed up worlds of many bodies, and cost a tenth of the time in this one.
+    model.opt.disableflags |= int(mujoco.mjtDisableBit.mjDSBL_ISLAND)
+    model.opt.disableflags |= int(mujoco.mjtDisableBit.mjDSBL_MIDPHASE)
+    return model
+
+
+def drop_what_is_drawn(body: Any) -> None:
+    """Leave a robot's `MjSpec` only the geoms that collide, and their meshes."""
     for geom in list(body.geoms):
         if not (geom.contype or geom.conaffinity):
             body.delete(geom)
@@ -52,12 +63,6 @@ def on_pitch(body: Any, *, ball: bool = False) -> Any:
     for mesh in list(body.meshes):
         if mesh.name not in used:
             body.delete(mesh)
-    world.worldbody.add_frame().attach_body(body.body("torso"), "", "")
-    model = world.compile()
-    # Both only speed up worlds of many bodies, and cost a tenth of the time in this one.
-    model.opt.disableflags |= int(mujoco.mjtDisableBit.mjDSBL_ISLAND)
-    model.opt.disableflags |= int(mujoco.mjtDisableBit.mjDSBL_MIDPHASE)
-    return model
 
 
 def _check_biped(robot: str) -> None:

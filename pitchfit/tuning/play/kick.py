@@ -31,7 +31,7 @@ APPROACHES = 600
 """Seeds share this many."""
 APPROACH_SECONDS, WALK_ON_SECONDS = 14.0, 1.2
 SIGHT_ERROR = 0.003
-FAR_ENOUGH = 24.0
+FAR_ENOUGH = 33.0
 """Distance beyond this is worth less than aim and balance (m)."""
 
 

@@ -12,7 +12,7 @@ from pitchfit.errors import PitchfitError
 from pitchfit.gait.config import WalkConfig, optional
 from pitchfit.gait.skills.config import Skills
 from pitchfit.platforms import platform_of
-from pitchfit.tuning.search import Generation, Search, Tuned, tune
+from pitchfit.tuning.search import Generation, Problem, Search, Tuned, Values, tune
 from pitchfit.workers import Workers, in_process
 
 
@@ -20,6 +20,8 @@ class SkillRound(Record):
     skill: str
     """A kick's name, `steering`, `get_up_front`, `get_up_back` or `roll`."""
     search: Search = Search()
+    start: dict[str, float] = optional({})
+    """Set these of its values first."""
 
 
 class SkillSettings(Record):
@@ -48,5 +50,20 @@ def tune_skill(
     is_out_of_time: Callable[[], bool] = lambda: False,
 ) -> tuple[Skills, Tuned]:
     objective = objective_of(each.skill, walk, skills, ball)
+    if each.start:
+        skills = objective.apply(_started(objective.problem(), each))
+        objective = objective_of(each.skill, walk, skills, ball)
     tuned = tune(objective.problem(), each.search, run, checkpoint, on_generation, is_out_of_time)
     return objective.apply(tuned.values) if tuned.improved else skills, tuned
+
+
+def _started(problem: Problem, each: SkillRound) -> Values:
+    for name, value in each.start.items():
+        if name not in problem.bounds:
+            raise PitchfitError(
+                f"{each.skill} has no value {name}{suggestion(name, problem.bounds)}"
+            )
+        low, high = problem.bounds[name]
+        if not low <= value <= high:
+            raise PitchfitError(f"{name} of {each.skill} must start from {low:g} to {high:g}")
+    return problem.start | each.start

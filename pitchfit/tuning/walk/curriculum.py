@@ -14,8 +14,12 @@ Limit = Literal["forward", "backward", "sideways", "turn", "acceleration", "brak
 _RATES = ("acceleration", "braking")
 _AXES = {"forward": 0, "backward": 0, "sideways": 1, "turn": 2}
 PACE = 0.01
-"""The largest change of a limit in a generation, as a share of it."""
-NEAR, SHORTFALL = 0.9, 0.06
+"""The most that a limit rises in a generation, as a share of it."""
+STEEPEST_DROP = 4
+"""In paces. Falls are rare, so each must undo several generations' rise."""
+SETTLING = 250
+"""After so many generations the pace is halved, and so are the falls that are borne."""
+NEAR, SHORTFALL = 0.9, 0.1
 """A command is at a limit from this share of it, and is reached if it misses by less than this."""
 HEADING_SHORTFALL = 0.15
 """A turn is reached while the heading trails by less than this (rad)."""
@@ -33,8 +37,10 @@ def with_limits(config: WalkConfig, values: Mapping[Limit, float]) -> WalkConfig
     return limited(with_rates(config, **shares), **limits)
 
 
-def growth(config: WalkConfig, limit: Limit, episodes: Sequence[Experience], falls: float) -> float:
-    """The factor for a limit, if `falls` in a minute at it are to be borne."""
+def growth(
+    config: WalkConfig, limit: Limit, episodes: Sequence[Experience], falls: float, generation: int
+) -> float:
+    """The factor for a limit, if at first `falls` in a minute at it are to be borne."""
     cycles, fallen, missed = 0, 0.0, 0.0
     blamed, value = round(BLAME_SECONDS / config.cycle), value_of(config, limit)
     for episode in episodes:
@@ -52,6 +58,7 @@ def growth(config: WalkConfig, limit: Limit, episodes: Sequence[Experience], fal
         fallen += episode.failed * at_limit[-blamed:].mean()
     if not cycles:
         return 1.0
-    room = 1 - fallen / (falls * cycles * config.cycle / 60)
+    daring = 1 / (1 + generation / SETTLING)
+    room = 1 - fallen / (daring * falls * cycles * config.cycle / 60)
     # A limit that is not reached yet waits. Only falls lower it.
-    return float(1 + PACE * np.clip(room, -1, float(missed < cycles)))
+    return float(1 + daring * PACE * np.clip(room, -STEEPEST_DROP, float(missed < cycles)))

@@ -9,28 +9,39 @@ from pitchfit.tuning.walk.tasks import Task
 from pitchfit.workers import Workers, in_process
 
 # Harsher than a match, so that what passes has a margin. Short sprints hide falls.
-SPRINT = Task(kind="sprint", seconds=28, stop_seconds=5, push=0.03, missed=0.03)
-COMMANDS = Task(kind="commands", seconds=30, push=0.03, missed=0.03)
+SPRINT = Task(kind="sprint", seconds=28, stop_seconds=5, push=0.03, missed=0.05)
+COMMANDS = Task(kind="commands", seconds=30, push=0.01, missed=0.05)
 _PROBE = Task(kind="sprint", seconds=14, stop_seconds=4)
-SPRINTS, COMMAND_RUNS, BATCH = 16, 64, 8
+SPRINTS, COMMAND_RUNS, BATCH = 16, 32, 8
+QUICK_SPRINTS, QUICK_RUNS, RUNS_A_FALL = 100, 400, 100
+"""Rare falls show only in many runs, which the search's quicker physics makes first."""
 SLOWEST = 0.1
 _MOST_CAUTION = 12
 _FIRST_SEED = 2**40
 """Beyond the seeds of validation."""
 
 
-def falls(config: WalkConfig, task: Task, seed: int) -> bool:
-    (trace,) = platform_of(config).walk(config, [task.episode(config.limits, seed)], "in process")
-    return trace.fell
+def falls(config: WalkConfig, task: Task, seed: int, quickly: bool = False) -> bool:
+    platform, episode = platform_of(config), task.episode(config.limits, seed)
+    if quickly:
+        return platform.roll_out(config, episode).fell
+    return platform.walk(config, [episode], "in process")[0].fell
 
 
-def holds(config: WalkConfig, task: Task, runs: int, allowed: int, run: Workers) -> bool:
+def holds(
+    config: WalkConfig, task: Task, runs: int, allowed: int, run: Workers, quickly: bool = False
+) -> bool:
     """Whether at most so many runs fall. It stops as soon as more have."""
-    for first in range(_FIRST_SEED, _FIRST_SEED + runs, BATCH):
-        seeds = range(first, min(first + BATCH, _FIRST_SEED + runs))
-        if (allowed := allowed - sum(run(falls, [(config, task, seed) for seed in seeds]))) < 0:
+    seeds, batch = range(_FIRST_SEED, _FIRST_SEED + runs), max(BATCH, runs // 10)
+    for first in range(0, runs, batch):
+        jobs = [(config, task, seed, quickly) for seed in seeds[first : first + batch]]
+        if (allowed := allowed - sum(run(falls, jobs))) < 0:
             return False
     return True
+
+
+def _seldom_falls(config: WalkConfig, task: Task, runs: int, run: Workers) -> bool:
+    return holds(config, task, runs, runs // RUNS_A_FALL, run, quickly=True)
 
 
 def mostly_falls(config: WalkConfig) -> bool:
@@ -38,18 +49,14 @@ def mostly_falls(config: WalkConfig) -> bool:
     return not holds(config, _PROBE, 3, 1, in_process)
 
 
-def with_held_speed(
-    config: WalkConfig,
-    run: Workers,
-    say: Callable[[str], None],
-    sprint: Task = SPRINT,
-    allowed: int = 0,
-) -> WalkConfig:
-    """`config`, with the highest top speed, up to its own, at which at most `allowed` fall."""
+def with_held_speed(config: WalkConfig, run: Workers, say: Callable[[str], None]) -> WalkConfig:
+    """`config`, with the highest top speed, up to its own, at which it stays up."""
     step = 0.02
     while config.limits.forward >= SLOWEST:
         say(f"sprinting at {config.limits.forward:.2f} m/s")
-        if holds(config, sprint, SPRINTS, allowed, run):
+        if _seldom_falls(config, SPRINT, QUICK_SPRINTS, run) and holds(
+            config, SPRINT, SPRINTS, 0, run
+        ):
             return config
         config = limited(config, forward=round((1 - step) * config.limits.forward, 3))
         step = min(1.3 * step, 0.15)
@@ -62,7 +69,9 @@ def with_safe_envelope(config: WalkConfig, run: Workers, say: Callable[[str], No
     for caution in range(_MOST_CAUTION):
         tried = cautious(config, caution)
         say(f"random commands, with {tried.limits.sideways:.2f} m/s sideways")
-        if holds(tried, COMMANDS, COMMAND_RUNS, 1, run):
+        if _seldom_falls(tried, COMMANDS, QUICK_RUNS, run) and holds(
+            tried, COMMANDS, COMMAND_RUNS, 1, run
+        ):
             return with_held_speed(tried, run, say) if caution else tried
     raise PitchfitError("random commands fell the gait within any limits; tune it for longer")
 
@@ -71,10 +80,11 @@ def cautious(config: WalkConfig, caution: int) -> WalkConfig:
     """Combinations and changes of velocity go first, as they cause most falls; top speed last."""
     if not caution:
         return config
-    limits, gentler, narrower = config.limits, 0.96**caution, 0.92 ** max(caution - 2, 0)
+    limits, gentler, narrower = config.limits, 0.96**caution, 0.94 ** max(caution - 2, 0)
     return limited(
         with_rates(config, acceleration=gentler, braking=gentler),
         changing_share=limits.changing_share * 0.6**caution,
+        fast_share=limits.fast_share * 0.85**caution,
         blend=min(limits.blend + 0.25 * caution, 1.0),
         side_acceleration=limits.side_acceleration * gentler**3,
         turn_acceleration=limits.turn_acceleration * gentler**3,

@@ -43,7 +43,7 @@ class Lesson(Record):
     up_to: dict[curriculum.Limit, PositiveFloat] = {}
     """The limits to raise, and the most that each may come to."""
     falls: PositiveFloat = 2.0
-    """A limit rises while a minute at it brings fewer falls than this, and sinks otherwise."""
+    """At first a limit rises while a minute at it brings fewer falls than this; later, fewer."""
     noise: float = Field(0.3, gt=0, le=2)
     """What is added to the reflexes at first, to explore."""
     stride: float = Field(0.03, gt=0, le=1)
@@ -124,8 +124,8 @@ def _teach(
     episodes: list[Experience] = run(practise, jobs)
     learner.learn(episodes, lesson.stride)
     limits = {
-        name: min(x * curriculum.growth(config, name, episodes, lesson.falls), lesson.up_to[name])
-        for name, x in progress.limits.items()
+        name: min(most, x * curriculum.growth(config, name, episodes, lesson.falls, done))
+        for (name, x), most in zip(progress.limits.items(), lesson.up_to.values(), strict=True)
     }
     costs = [float(1 - each.rewards.mean() + each.failed) for each in episodes]
     generation = Generation(

@@ -107,6 +107,10 @@ class TuneSettings(Record):
     )
     size: Size | None = optional(None)
     """Of the robot that the values suit, if they are to be scaled to the one that is tuned."""
+    seed: int = optional(0, ge=0)
+    """Added to each round's."""
+    finds_limits: bool = optional(False)
+    """Whether the limits are lowered at the end, until the gait holds them in MuJoCo."""
     adapt_minutes: float = optional(9.0, gt=0, le=1e5)
     """What the stage spends instead of the rounds, when the robot has changed."""
 
@@ -189,10 +193,8 @@ def sized(config: WalkConfig, settings: TuneSettings) -> tuple[WalkConfig, TuneS
         return {n: np.round(np.multiply(x, factors[n]), 4).tolist() for n, x in values.items()}
 
     def resized(each: Round) -> Round:
-        pushes = {
-            n: task.model_copy(update=scaled({"push": task.push})) for n, task in each.tasks.items()
-        }
-        update: dict[str, Any] = {"start": scaled(each.start), "tasks": pushes}
+        tasks = {n: x.model_copy(update=scaled({"push": x.push})) for n, x in each.tasks.items()}
+        update: dict[str, Any] = {"start": scaled(each.start), "tasks": tasks}
         if each.limits:
             update["limits"] = Limits(**scaled(each.limits.model_dump()))
         if each.learn:
@@ -204,7 +206,7 @@ def sized(config: WalkConfig, settings: TuneSettings) -> tuple[WalkConfig, TuneS
     schedule = Schedule(speeds=speeds, values=defaults | config.schedule.values)
     bounds = scaled({name: (each.low, each.high) for name, each in tuned.items()} | settings.bounds)
     rounds = {name: resized(each) for name, each in settings.rounds.items()}
-    own = TuneSettings(bounds=bounds, rounds=rounds)
+    own = TuneSettings(**dict(settings) | {"bounds": bounds, "rounds": rounds, "size": None})
     return config.model_copy(update={"schedule": schedule}), own
 
 

@@ -1,4 +1,4 @@
-"""Where tuning can start: a robot's name, a tuned walk, an agent's config or an identified gait."""
+"""Where tuning can start: a robot or its model file, a walk, a config or an identified gait."""
 
 from pathlib import Path
 
@@ -18,6 +18,8 @@ def untuned(robot: str) -> WalkConfig:
 
 
 def load_start(path: Path) -> WalkFile:
+    if path.suffix.lower() == ".xml":
+        return WalkFile(walk=_from_model_file(path))
     kind = read_json_object(path).get("kind")
     if kind == "gait":
         return WalkFile(walk=_from_identified(path))
@@ -28,6 +30,8 @@ def load_start(path: Path) -> WalkFile:
         start = WalkFile(walk=walk)
     else:
         start = WalkFile.load(path)
+    if start.walk.physics.mjcf:
+        return start
     robot = start.walk.robot
     if robot.name not in robots() or robots()[robot.name].name != start.walk.server:
         raise PitchfitError(
@@ -37,6 +41,17 @@ def load_start(path: Path) -> WalkFile:
     if robot.joint_names != untuned(robot.name).robot.joint_names:
         raise PitchfitError(f"{path}: its joints are not those of the server's {robot.name}")
     return start
+
+
+def _from_model_file(path: Path) -> WalkConfig:
+    from pitchfit.robot.from_model import describe_twin
+    from pitchfit.robot.model_file import read_model_file
+
+    twin = read_model_file(path)
+    try:
+        return WalkConfig(robot=describe_twin(twin), twin=twin)
+    except PitchfitError as error:
+        raise PitchfitError(f"{path}: {error}") from error
 
 
 def _from_identified(path: Path) -> WalkConfig:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from pitchfit.tuning.play.objective import Unreachable
 from pitchfit.tuning.play.rounds import SkillRound, objective_of, tune_skill
 from pitchfit.tuning.search import Search
 from pitchfit.tuning.walk import envelope
+from pitchfit.tuning.walk.curriculum import Limit, value_of
 from pitchfit.tuning.walk.learning import Lesson
 from pitchfit.tuning.walk.rounds import Round, summarise, tune_round
 from pitchfit.tuning.walk.tasks import Task
@@ -32,23 +34,21 @@ WALK_SHARE = 0.68
 """Of the time, where there are skills too."""
 _ROUGH = {"push": 0.1, "missed": 0.04}
 _TASKS = {
-    "sprint": Task(kind="sprint", seconds=8, stop_seconds=3.5, weight=5, push=0.05, missed=0.04),
-    "commands": Task(kind="commands", seconds=10, stand_share=0.15, weight=2, **_ROUGH),
+    "sprint": Task(kind="sprint", seconds=8, stop_seconds=2.5, weight=4, push=0.05, missed=0.04),
+    "commands": Task(
+        kind="commands", seconds=10, stand_share=0.15, weight=2, extremes=0.4, **_ROUGH
+    ),
     # As near the ball, where commands are slow and change quickly.
-    "steering": Task(kind="commands", seconds=6, speed=1.2, interval=0.6, stop_seconds=2, **_ROUGH),
+    "steering": Task(
+        kind="commands", seconds=6, speed=1.2, interval=1, stop_seconds=2, weight=2, **_ROUGH
+    ),
 }
-_LEARNING = Round(
-    tasks=_TASKS,
-    # With a slow integrator, a long sprint comes to strides that no short one has practised.
-    start={"speed_gain": 1.0},
-    learn=Lesson(falls=0.35),
-    search=Search(generations=UNTIL_THE_TIME_IS_UP, population=16, confirm_seeds=12),
-)
-_STRIDE_SHARE, _LEARNING_SHARE = 0.14, 0.86
+_LEARNING_SEARCH = Search(generations=UNTIL_THE_TIME_IS_UP, population=24, confirm_seeds=12)
+_STRIDE_SHARE, _LEARNING_SHARE = 0.14, 0.84
 """Of the walk's time, and then of what is left of it. The rest is for its limits."""
-_RAMP = Task(kind="ramp", seconds=7, push=0.05, missed=0.03)
+_RAMP = Task(kind="ramp", seconds=7, push=0.05, missed=0.04)
 _STRIDE_SEARCH = Search(
-    generations=UNTIL_THE_TIME_IS_UP, seeds=1, sigma=0.06, confirm_seeds=8, margin=0
+    generations=UNTIL_THE_TIME_IS_UP, population=40, seeds=1, sigma=0.05, confirm_seeds=24, margin=0
 )
 _CALIBRATION = CalibrationSettings(forward=(0.15, 0.3, 0.5, 0.7, 0.85, 0.93, 1.0), hold_seconds=9)
 """Near its top, the speed takes some seconds to settle."""
@@ -84,7 +84,7 @@ class Adaptation:
         held = {n: (config.schedule.column(n)[-1],) * 2 for n in ("acceleration", "braking")}
         for name, each, part in (
             ("stride", _stride_round(config), _STRIDE_SHARE),
-            ("reflexes", _LEARNING, _LEARNING_SHARE),
+            ("reflexes", _learning_round(config), _LEARNING_SHARE),
         ):
             config, tuned = tune_round(
                 config,
@@ -176,4 +176,22 @@ def _stride_round(config: WalkConfig) -> Round:
     """Only the top speed's parameters move, since the kicks rest on the slow ones."""
     top = config.limits.forward
     speeds = min(config.limits.agile_speed, top / 2), top
-    return Round(tasks={"ramp": _RAMP}, search=_STRIDE_SEARCH, speeds=speeds, tuned_speeds=(top,))
+    return Round(
+        tasks={"ramp": _RAMP},
+        search=_STRIDE_SEARCH,
+        speeds=speeds,
+        tuned_speeds=(top,),
+        keeps_speed=0.85,
+    )
+
+
+def _learning_round(config: WalkConfig) -> Round:
+    """No limit ends above what it was."""
+    limits = {name: value_of(config, name) for name in get_args(Limit)}
+    return Round(
+        tasks=_TASKS,
+        # With a slow integrator, a long sprint comes to strides that no short one has practised.
+        start={"speed_gain": 0.8},
+        learn=Lesson(up_to=limits, falls=4),
+        search=_LEARNING_SEARCH,
+    )

@@ -39,9 +39,7 @@ def tune_skills(
     walk, ball = load_start(sources.walk).walk, BallReport.load(sources.ball).config()
     robot = walk.robot
     sketch = platform_of(walk).untuned_skills
-    start = (
-        SkillsFile.load(sources.skills) if sources.skills else SkillsFile(skills=sketch(robot.name))
-    )
+    start = SkillsFile.load(sources.skills) if sources.skills else SkillsFile(skills=sketch(walk))
     if odd := start.skills.odd_joints(robot):
         raise PitchfitError(
             f"{sources.skills}: these skills are not for a {robot.name}; "

@@ -4,10 +4,16 @@ from collections.abc import Callable
 from pathlib import Path
 
 from pitchfit.documents import Provenance
+from pitchfit.errors import PitchfitError
 from pitchfit.gait.config import WalkFile
+from pitchfit.tuning.search import reseeded
+from pitchfit.tuning.walk.envelope import with_safe_envelope
 from pitchfit.tuning.walk.rounds import TuneSettings, sized, summarise, tune_round
 from pitchfit.workers import Workers
 from pitchfit.workflow.tuning.driver import tracked_tuning
+
+MOST_FALLS = 0.35
+"""Of the last round's runs, which may push the robot hard."""
 
 
 def tune_walk(
@@ -33,12 +39,24 @@ def tune_walk(
         for name, each in settings.rounds.items():
             report = tuning.round(name, each.search.generations)
             checkpoint = checkpoints / f"{name}.json"
+            seeded = each.model_copy(update={"search": reseeded(each.search, settings.seed)})
             config, tuned = tune_round(
-                config, each, settings.bounds, run, checkpoint, report, refining
+                config, seeded, settings.bounds, run, checkpoint, report, refining
             )
             tuning.confirmed(tuned)
             rounds.append(summarise(name, tuned))
+        if settings.finds_limits:
+            config = with_safe_envelope(config, run, say)
         provenance = Provenance(inputs=inputs, parameters=parameters)
         result = WalkFile(walk=config, rounds=tuple(rounds), provenance=provenance)
         tuning.keep(result, out)
     return result
+
+
+def check_stays_up(walk: WalkFile) -> None:
+    last = walk.rounds[-1]
+    if (falls := (last.winner_score if last.improved else last.start_score)["falls"]) > MOST_FALLS:
+        raise PitchfitError(
+            f"this walk falls in {falls:.0%} of the last round's runs; tune it for longer, or "
+            "within lower limits"
+        )

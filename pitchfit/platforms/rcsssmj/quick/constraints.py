@@ -88,7 +88,7 @@ def revise(links: Any, rows: Any, is_first: bool) -> bool:
 
 @unordered
 def _best_share(rows: Any) -> float:
-    """Of the way to the latest solution: where the cost's slope, which is piecewise linear, is 0."""
+    """Of the way to the latest solution: where the cost's piecewise linear slope is 0."""
     low, high, share = 0.0, 2.0, 1.0
     for _ in range(LINE_SEARCH_STEPS):
         slope = bend = 0.0

@@ -26,8 +26,8 @@ LINK = np.dtype(
 EDGES = 4
 """Of the pyramid that stands for a contact's cone of friction."""
 POINT = np.dtype(
-    [("link", np.int64), ("place", float, 3), ("radius", float), ("friction", float)]
-    + [("softness", SOFTNESS)]
+    [("link", np.int64), ("place", float, 3), ("softness", SOFTNESS)]
+    + [(name, float) for name in ("radius", "friction")]
 )
 ROW = np.dtype(
     # A constraint: the limit on one `side` of a link's joint, or else an `edge` of a contact.

@@ -23,9 +23,11 @@ from pitchfit.servers.rcsssmj.model import SUBSTEPS
 TRIPPING_OVERLAP = 0.015
 """Legs this far inside each other count as a fall, as a share of the standing height."""
 CYCLE = np.dtype(
-    [("command", float, 3), ("push", float, 2), ("is_missed", np.int64)]
-    + [("noise", np.float32, reflexes.OUTPUTS), ("felt", np.float32, reflexes.INPUTS)]
-    + [("pose", float, GYRO), ("overlap", float)],
+    [
+        *(("command", float, 3), ("push", float, 2), ("is_missed", np.int64)),
+        *(("noise", np.float32, reflexes.OUTPUTS), ("felt", np.float32, reflexes.INPUTS)),
+        *(("pose", float, GYRO), ("overlap", float)),
+    ],
     align=True,
 )
 _NO_LAYERS = (np.zeros((0, 0)),) * 3

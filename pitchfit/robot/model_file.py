@@ -1,0 +1,47 @@
+"""A biped that the installed server does not have, from its MJCF file."""
+
+from pathlib import Path
+
+import mujoco
+import numpy as np
+
+from pitchfit import files
+from pitchfit.documents import parse
+from pitchfit.errors import PitchfitError
+from pitchfit.robot.twin import Twin
+from pitchfit.servers.rcsssmj.model import drop_what_is_drawn
+
+_NEEDED = {
+    "body": ("torso",),
+    "joint": ("root",),
+    "sensor": ("torso_pos", "torso_quat", "torso_gyro"),
+}
+
+
+def read_model_file(path: Path) -> Twin:
+    """A twin that holds the file's physics, so that what is tuned on it needs the file no more.
+
+    As on the server, a `robot.xml` is named after its folder.
+    """
+    try:
+        spec = mujoco.MjSpec.from_string(files.read_text(path))
+        spec.modelfiledir = f"{path.absolute().parent}/"
+        model = spec.compile()
+    except ValueError as error:
+        raise PitchfitError(f"{path}: MuJoCo cannot load it: {error}".strip()) from error
+    for kind, names in _NEEDED.items():
+        for name in (name for name in names if getattr(spec, kind)(name) is None):
+            raise PitchfitError(f"{path}: rcsssmj needs a robot to have the {kind} {name}")
+    for body in spec.bodies[1:]:
+        # Its mass may come from geoms that are only drawn.
+        compiled = model.body(body.id)
+        body.mass, body.inertia, body.fullinertia[0] = compiled.mass[0], compiled.inertia, np.nan
+        body.ipos, body.iquat, body.explicitinertial = compiled.ipos, compiled.iquat, True
+    drop_what_is_drawn(spec)
+    if spec.meshes:
+        raise PitchfitError(
+            f"{path}: the mesh {spec.meshes[0].name} collides; let boxes, capsules, cylinders "
+            "and spheres collide instead, as the server's own robots do"
+        )
+    name = path.absolute().parent.name if path.name == "robot.xml" else path.stem
+    return parse(Twin, {"robot": name, "mjcf": spec.to_xml()}, str(path))

@@ -1,0 +1,126 @@
+# docs/recipe.md describes the recipe, and docs/walk-tuning.md and docs/skills.md its rounds.
+
+# Each profile's robot: one of the server's, or a model file such as robots/Mine/robot.xml.
+robots: {rcsssmj-t1: T1, rcsssmj-k1: K1}
+# The profiles that get kicks and get-ups too.
+playing: [rcsssmj-t1, rcsssmj-k1]
+
+tune:
+  seed: 0
+  # Lengths, speeds and gains suit a robot of this size, and are scaled to any other.
+  size: {leg: 0.558, mass: 31.6}
+  finds_limits: true
+  # Left free, a search buys a quicker answer to commands with falls.
+  bounds: {acceleration: [1.2, 1.2], braking: [1.2, 1.2], speed_gain: [0.8, 0.8]}
+  rounds:
+    # The fastest stride. A fall costs nothing here, or the search would never dare to run.
+    stride:
+      limits: {forward: 4.0, backward: 0.65, sideways: 0.35, turn: 1.8, agile_speed: 1.0,
+               fast_share: 0.1, blend: 1.0, changing_share: 0.4, side_acceleration: 1.2}
+      # A slow pendulum and stiff ankles that trust the sensed speed little.
+      start: {com_height: 0.8, stride_share: 0.65, crouch: 0.11, lean: -0.1, lift: 0.15,
+              lift_peak: 0.32, landing_speed: 0.8, trust_vx: 0.08, trust_vy: 0.05,
+              hip_pitch_gain: 0.3, hip_pitch_damping: 0.05, hip_yaw_gain: -0.4,
+              ankle_pitch_gain: 0.8, ankle_roll_gain: 0.5, ankle_speed_gain: 0.3, level_pitch: 0.5,
+              hip_stiffness: 400, hip_damping: 12, ankle_stiffness: 180}
+      tasks:
+        ramp: {kind: ramp, seconds: 8, push: 0.04, missed: 0.05, varied: 0.02}
+      search: {generations: 200, population: 48, seeds: 1, sigma: 0.08, confirm_seeds: 24, margin: 0}
+      keeps_speed: 0.84
+    # A wary gait of short, wide steps for low speeds.
+    agile:
+      relative: true
+      speeds: [0.33, 0.9]
+      tuned_speeds: [0.33]
+      start: {period: 0.18, com_height: 0.98, half_width: 0.1, pivot_inset: 0, pivot_ahead: 0,
+              stride_share: 0.7, crouch: 0.09, lean: -0.05, bounce_sine: 0, bounce_cosine: 0,
+              push_off: -0.01, heel_strike: 0.14, toe_off: 0, arm_swing: 1.6, lift: 0.1,
+              lift_peak: 0.32, lift_forward: -0.07, lift_pitch: -0.35, landing_height: 0,
+              leaving_speed: 0.1, landing_speed: 1.1, capture_x: 1.2, capture_y: 1.2, trust_x: 0.4,
+              trust_y: 0.4, trust_vx: 0.03, trust_vy: 0.06, probe_height: 0.14,
+              hip_pitch_gain: 0.25, hip_pitch_damping: 0.07, hip_roll_gain: -0.4,
+              hip_roll_damping: 0.06, hip_yaw_gain: -0.5, ankle_pitch_gain: 0.7,
+              ankle_roll_gain: 0.8, ankle_speed_gain: 0.48, level_pitch: 0.2, level_roll: 0.95,
+              level_yaw: 0.75, hip_stiffness: 470, hip_damping: 15, yaw_damping: 4,
+              knee_stiffness: 300, knee_damping: 8, ankle_stiffness: 230, ankle_damping: 2,
+              hip_support: 0.8, knee_support: 0.8}
+      tasks:
+        commands: {kind: commands, speed: 0.4, seconds: 8, interval: 1.6, extremes: 0.4,
+                   push: 0.15, missed: 0.05, varied: 0.02}
+      search: {generations: 30, population: 24, seeds: 6, races: true, sigma: 0.025, confirm_seeds: 100}
+    # The fast stride again, now from standing to standing.
+    sprint:
+      relative: true
+      tuned_speeds: [0.9]
+      tasks:
+        sprint: {kind: sprint, seconds: 6, stop_seconds: 2.5, push: 0.1, missed: 0.05, varied: 0.02}
+      search: {generations: 50, population: 40, seeds: 2, races: true, sigma: 0.03, confirm_seeds: 60}
+    # Each limit rises while the robot stays up at it, as far as play has a use for.
+    reflexes:
+      relative: true
+      learn:
+        up_to: {forward: 3.0, backward: 1.0, sideways: 0.58, turn: 2.2, acceleration: 1.6, braking: 2.4}
+        falls: 5
+      tasks:
+        sprint: {kind: sprint, seconds: 5.5, stop_seconds: 2.5, weight: 2,
+                 push: 0.1, missed: 0.06, varied: 0.03}
+        commands: {kind: commands, seconds: 10, stand_share: 0.15, extremes: 0.5, weight: 3,
+                   push: 0.12, missed: 0.06, varied: 0.03}
+        # As near the ball, where commands are slow and change quickly.
+        steering: {kind: commands, speed: 0.4, seconds: 8, interval: 1.5, stand_share: 0.1,
+                   stop_seconds: 1.5, extremes: 0.7, weight: 3, push: 0.2, missed: 0.06, varied: 0.03}
+      search: {generations: 1000, population: 24, confirm_seeds: 24}
+
+# A wide search finds a motion, and a narrow one on more seeds makes it reliable.
+tune_skills:
+  rounds:
+    find_front: {skill: get_up_front, search: {generations: 45, population: 24, seeds: 1, sigma: 0.07}}
+    find_back: {skill: get_up_back, search: {generations: 45, population: 24, seeds: 1, sigma: 0.07}}
+    sure_front:
+      skill: get_up_front
+      search: {generations: 40, population: 20, seeds: 4, races: true, sigma: 0.025, confirm_seeds: 60}
+    sure_back:
+      skill: get_up_back
+      search: {generations: 25, population: 20, seeds: 4, races: true, sigma: 0.02, confirm_seeds: 60}
+    roll: {skill: roll, search: {generations: 12, population: 12, sigma: 0.08, confirm_seeds: 20}}
+    steering:
+      skill: steering
+      start: {braking: 0.8, lag: 0.35, turn_gain: 2.0, run_up: 1.1, shortest_run_up: 0.7, turn_radius: 0.5,
+              turn_speed: 0.8, square_up: 0.5, corridor: 0.65}
+      search: {generations: 7, population: 12, seeds: 4, races: true, sigma: 0.08, confirm_seeds: 24}
+    find_long:
+      skill: long
+      start: {lead: 1.19, beside: 0.13, stride_period: 0.94, stride_gain: 0.96, kick_period: 1.31,
+              recovery_period: 1.12, com_lift: 0.01, wind_time: 0.17, wind_back: 0.62,
+              wind_up: -0.08, wind_pitch: 0.06, wind_speed: -0.03, contact_time: 0.66,
+              contact_ahead: 0.1, contact_pitch: 0.22, toe_rise: -0.26, follow_time: 0.43,
+              follow_ahead: 0.37, follow_up: 0.1, release_time: 0.57, aside_gain: 0.2,
+              foot_yaw: -0.16, follow_tilt: 0.6, follow_twist: 0.6, foresight: 0, stiffness: 0.8,
+              damping: 0.3, stride.stride_share: 0.16, stride.lift: -0.11, stride.lean: -0.29,
+              kick.half_width: -0.1, kick.stride_share: -0.14, kick.pivot_inset: -0.09,
+              kick.hip_pitch_gain: -0.42, kick.hip_roll_gain: -0.37, kick.arm_swing: 0.28,
+              kick.trust_vx: -0.16, kick.lean: 0.24, recovery.half_width: -0.27,
+              recovery.stride_share: 0.11, recovery.trust_vy: -0.43}
+      search: {generations: 50, population: 24, sigma: 0.045, confirm_seeds: 20}
+    sure_long:
+      skill: long
+      search: {generations: 35, population: 20, seeds: 6, races: true, sigma: 0.025, confirm_seeds: 60}
+    pass:
+      skill: pass
+      start: {lead: 0.93, beside: 0.1, stride_period: 0.95, stride_gain: 0.64, kick_period: 1.4,
+              recovery_period: 1.18, com_lift: 0.04, wind_time: 0.17, wind_up: -0.07,
+              wind_pitch: -0.18, contact_time: 0.6, contact_ahead: 0.14, contact_up: 0.06,
+              contact_pitch: -0.07, toe_speed: 5.4, toe_rise: -0.14, follow_time: 0.6,
+              follow_up: 0.08, foot_aside: 0.02, foot_slant: -0.13, foot_yaw: -0.1,
+              follow_tilt: 0.53, follow_twist: 0.56, foresight: 0.01, stiffness: 0.62,
+              damping: 0.96, power_curve: 0.07, stride.stride_share: 0.12, stride.lift: -0.12,
+              stride.crouch: 0.1, stride.lean: -0.19, kick.half_width: -0.25,
+              kick.stride_share: -0.07, kick.pivot_ahead: -0.07, kick.pivot_inset: -0.15,
+              kick.hip_pitch_gain: -0.24, kick.arm_swing: 0.36, kick.lean: 0.12,
+              recovery.half_width: -0.28, recovery.trust_vx: -0.13, recovery.trust_vy: -0.4,
+              "gentle:toe_speed": 1.8, "gentle:wind_back": 0.31, "gentle:contact_ahead": -0.05,
+              "gentle:follow_ahead": 0.09, "gentle:contact_time": 0.68, "gentle:contact_up": -0.03,
+              "gentle:foot_yaw": 0.06}
+      search: {generations: 55, population: 20, seeds: 4, races: true, sigma: 0.025, confirm_seeds: 40}
+    front: {skill: front, search: {generations: 40, population: 20, sigma: 0.035, confirm_seeds: 24}}
+    side: {skill: side, search: {generations: 40, population: 20, sigma: 0.035, confirm_seeds: 24}}
