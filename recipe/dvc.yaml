@@ -4,7 +4,6 @@ vars:
 
 stages:
   describe:
-    desc: The robot's model and the default gait.
     foreach: ${robots}
     do:
       wdir: ..
@@ -42,7 +41,6 @@ stages:
 
   # models/ is no stage's output, or the main pipeline would depend on these long stages.
   install:
-    desc: Copy the walk and its skills to models/, together.
     foreach: ${robots}
     do:
       wdir: ..
