@@ -36,6 +36,22 @@ profiles:
       # So few trials can only tell a broken skill from a working one.
       play_long_kick: {min: 10, only_stock: true}
       play_up_in_time: {min: 0.5, only_stock: true}
+  # The server and its ball are the T1's, and so are the logs.
+  rcsssmj-k1:
+    ingest: {}
+    ball: {}
+    held_out: [ball_b*]
+    gates:
+      ball_error_ratio: {max: 0.8}
+      ball_error_rest_from_launch: {max: 0.1}
+      walk_top_speed: {min: 1.3, only_stock: true}
+      walk_speed_by_5_s: {min: 1.3, only_stock: true}
+      walk_sprint_falls: {max: 0}
+      walk_command_falls: {max: 0, only_stock: true}
+      walk_tracking_falls: {max: 0}
+      walk_push_falls: {max: 1, only_stock: true}
+      walk_tracking_error: {max: 0.1, only_stock: true}
+      walk_standing_speed: {max: 0.03, only_stock: true}
   usarsim:
     ingest: {}
     ball: {models: [paper, slide_roll]}
@@ -48,16 +64,6 @@ profiles:
       usarsim_mean_wait: {max: 1.0}
 
 profiles_without_logs:
-  rcsssmj-k1:
-    gates:
-      walk_top_speed: {min: 1.3, only_stock: true}
-      walk_speed_by_5_s: {min: 1.3, only_stock: true}
-      walk_sprint_falls: {max: 0}
-      walk_command_falls: {max: 0, only_stock: true}
-      walk_tracking_falls: {max: 0}
-      walk_push_falls: {max: 1, only_stock: true}
-      walk_tracking_error: {max: 0.1, only_stock: true}
-      walk_standing_speed: {max: 0.03, only_stock: true}
   hexapod:
     gates:
       hexapod_tripod_share: {min: 0.9}
@@ -103,7 +109,7 @@ gait:
   shortest_step: 0.04
   folds: 5
 
-# A brief refinement of the committed walks. The long tunings are in experiments/walk/.
+# A brief refinement of the committed walks. The long tuning is in recipe/.
 tune:
   adapt_minutes: 9
   bounds:
@@ -133,7 +139,7 @@ validate_walk:
   servers: 1
   seed: 0
 
-# A brief refinement of the committed skills. The long tuning is in experiments/play/.
+# A brief refinement of the committed skills. The long tuning is in recipe/.
 tune_skills:
   adapt_minutes: 4
   rounds:
