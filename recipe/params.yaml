@@ -15,7 +15,7 @@ tune:
   rounds:
     # The fastest stride. A fall costs nothing here, or the search would never dare to run.
     stride:
-      limits: {forward: 4.0, backward: 0.65, sideways: 0.35, turn: 1.8, agile_speed: 1.0,
+      limits: {forward: 4.0, backward: 0.75, sideways: 0.35, turn: 1.8, agile_speed: 1.0,
                fast_share: 0.1, blend: 1.0, changing_share: 0.4, side_acceleration: 1.2}
       # A slow pendulum and stiff ankles that trust the sensed speed little.
       start: {com_height: 0.8, stride_share: 0.65, crouch: 0.11, lean: -0.1, lift: 0.15,
@@ -25,8 +25,12 @@ tune:
               hip_stiffness: 400, hip_damping: 12, ankle_stiffness: 180}
       tasks:
         ramp: {kind: ramp, seconds: 8, push: 0.04, missed: 0.05, varied: 0.02}
-      search: {generations: 200, population: 48, seeds: 1, sigma: 0.08, confirm_seeds: 24, margin: 0}
-      keeps_speed: 0.84
+      search: {generations: 150, population: 48, seeds: 1, sigma: 0.08, confirm_seeds: 24, margin: 0}
+    rough:
+      tasks:
+        ramp: {kind: ramp, seconds: 8, push: 0.08, missed: 0.1, varied: 0.03}
+      search: {generations: 110, population: 48, seeds: 2, races: true, sigma: 0.04, confirm_seeds: 60, margin: 0}
+      keeps_speed: 0.88
     # A wary gait of short, wide steps for low speeds.
     agile:
       relative: true
@@ -53,23 +57,26 @@ tune:
       relative: true
       tuned_speeds: [0.9]
       tasks:
-        sprint: {kind: sprint, seconds: 6, stop_seconds: 2.5, push: 0.1, missed: 0.05, varied: 0.02}
-      search: {generations: 50, population: 40, seeds: 2, races: true, sigma: 0.03, confirm_seeds: 60}
+        sprint: {kind: sprint, seconds: 6, stop_seconds: 2.5, push: 0.1, missed: 0.08, varied: 0.03}
+      search: {generations: 70, population: 40, seeds: 2, races: true, sigma: 0.03, confirm_seeds: 60}
     # Each limit rises while the robot stays up at it, as far as play has a use for.
     reflexes:
       relative: true
       learn:
-        up_to: {forward: 3.0, backward: 1.0, sideways: 0.58, turn: 2.2, acceleration: 1.6, braking: 2.4}
-        falls: 5
+        up_to: {forward: 2.95, backward: 1.0, sideways: 0.58, turn: 2.2, acceleration: 1.5, braking: 2.2}
+        falls: 8
       tasks:
-        sprint: {kind: sprint, seconds: 5.5, stop_seconds: 2.5, weight: 2,
-                 push: 0.1, missed: 0.06, varied: 0.03}
-        commands: {kind: commands, seconds: 10, stand_share: 0.15, extremes: 0.5, weight: 3,
-                   push: 0.12, missed: 0.06, varied: 0.03}
-        # As near the ball, where commands are slow and change quickly.
-        steering: {kind: commands, speed: 0.4, seconds: 8, interval: 1.5, stand_share: 0.1,
-                   stop_seconds: 1.5, extremes: 0.7, weight: 3, push: 0.2, missed: 0.06, varied: 0.03}
-      search: {generations: 1000, population: 24, confirm_seeds: 24}
+        sprint: {kind: sprint, seconds: 4.5, stop_seconds: 2.5, weight: 4,
+                 push: 0.1, missed: 0.09, varied: 0.03}
+        # Only a long run shows where the integrator on speed drifts to.
+        cruise: {kind: sprint, seconds: 16, slowest: 0.35, extremes: 0.6, weight: 4,
+                 push: 0.12, missed: 0.09, varied: 0.03}
+        commands: {kind: commands, seconds: 10, stand_share: 0.15, extremes: 0.25, weight: 7,
+                   push: 0.17, missed: 0.09, varied: 0.03}
+        # As near the ball, where commands are slow, and often at a limit.
+        steering: {kind: commands, speed: 0.5, seconds: 7.5, interval: 2.5, stand_share: 0.05,
+                   stop_seconds: 1.5, extremes: 0.6, weight: 9, push: 0.25, missed: 0.09, varied: 0.03}
+      search: {generations: 1100, population: 24, confirm_seeds: 24}
 
 # A wide search finds a motion, and a narrow one on more seeds makes it reliable.
 tune_skills:

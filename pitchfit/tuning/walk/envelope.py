@@ -13,7 +13,7 @@ SPRINT = Task(kind="sprint", seconds=28, stop_seconds=5, push=0.03, missed=0.05)
 COMMANDS = Task(kind="commands", seconds=30, push=0.01, missed=0.05)
 _PROBE = Task(kind="sprint", seconds=14, stop_seconds=4)
 SPRINTS, COMMAND_RUNS, BATCH = 16, 32, 8
-QUICK_SPRINTS, QUICK_RUNS, RUNS_A_FALL = 100, 400, 100
+QUICK_SPRINTS, QUICK_RUNS, RUNS_A_FALL = 200, 400, 100
 """Rare falls show only in many runs, which the search's quicker physics makes first."""
 SLOWEST = 0.1
 _MOST_CAUTION = 12

@@ -32,7 +32,7 @@ class Task(Record):
     speed: PositiveFloat | None = None
     """The sprint's speed, or the fastest forward command; the gait's limit if left out."""
     slowest: NonNegativeFloat | None = optional(None)
-    """The slowest forward command, to practise running; the backward limit if left out."""
+    """The slowest forward command. Without it a sprint has one speed, and commands may back."""
     at_least: PositiveFloat | None = optional(None)
     """A sprint that ends slower than this pays dearly, so that safety is not bought with speed."""
     stop_seconds: NonNegativeFloat = 0.0
@@ -48,7 +48,7 @@ class Task(Record):
     varied: float = optional(0.0, ge=0, le=0.5)
     """The share by which masses, torque limits and grip may be off."""
     extremes: float = optional(0.0, ge=0, le=1)
-    """The share of a command's parts that are at a limit or at zero, as play often asks."""
+    """The share of commands that are at the limit of one axis alone, as play often asks."""
     weight: PositiveFloat = 1.0
 
     @model_validator(mode="after")
@@ -61,6 +61,8 @@ class Task(Record):
         random = np.random.default_rng(seed)
         top = min(self.speed or limits.forward, limits.forward)
         wait = round(random.uniform(0.9, 1.2), 2)
+        if self.kind == "sprint" and self.slowest and random.random() >= self.extremes:
+            top = random.uniform(min(self.slowest, top), top)
         commands: list[tuple[float, Velocity]] = [(wait, (top, 0.0, 0.0))]
         if self.kind == "commands":
             slowest = -limits.backward if self.slowest is None else min(self.slowest, top)
@@ -69,10 +71,9 @@ class Task(Record):
             commands = []
             for time in np.arange(0, self.seconds, self.interval):
                 forward, side, turn = random.uniform(low, high).tolist()
-                if self.extremes:
-                    extreme = np.choose(random.integers(3, size=3), (low, high, STAND))
-                    is_extreme = random.random(3) < self.extremes
-                    forward, side, turn = np.where(is_extreme, extreme, (forward, side, turn))
+                if self.extremes and random.random() < self.extremes:
+                    axis = int(random.integers(3))
+                    forward, side, turn = along(axis, (low, high)[random.integers(2)][axis])
                     forward = max(forward, slowest)
                 stands = random.random() < self.stand_share
                 commands.append(

@@ -32,11 +32,15 @@ from pitchfit.workflow.tuning.driver import Tuning, stage_workers, tracked_tunin
 
 WALK_SHARE = 0.68
 """Of the time, where there are skills too."""
-_ROUGH = {"push": 0.1, "missed": 0.04}
+_ROUGH = {"push": 0.12, "missed": 0.06}
 _TASKS = {
-    "sprint": Task(kind="sprint", seconds=8, stop_seconds=2.5, weight=4, push=0.05, missed=0.04),
+    "sprint": Task(kind="sprint", seconds=5, stop_seconds=2.5, weight=1.5, push=0.06, missed=0.06),
+    # Only a long run shows where the integrator on speed drifts to.
+    "cruise": Task(
+        kind="sprint", seconds=14, slowest=1, extremes=0.7, weight=1.5, push=0.06, missed=0.06
+    ),
     "commands": Task(
-        kind="commands", seconds=10, stand_share=0.15, weight=2, extremes=0.4, **_ROUGH
+        kind="commands", seconds=10, stand_share=0.15, weight=2, extremes=0.25, **_ROUGH
     ),
     # As near the ball, where commands are slow and change quickly.
     "steering": Task(
@@ -192,6 +196,6 @@ def _learning_round(config: WalkConfig) -> Round:
         tasks=_TASKS,
         # With a slow integrator, a long sprint comes to strides that no short one has practised.
         start={"speed_gain": 0.8},
-        learn=Lesson(up_to=limits, falls=4),
+        learn=Lesson(up_to=limits, falls=6),
         search=_LEARNING_SEARCH,
     )
