@@ -14,6 +14,7 @@ import numpy as np
 
 from pitchfit.agent import walking
 from pitchfit.gait.config import WalkConfig, WalkFile
+from pitchfit.platforms import platform_of
 from pitchfit.platforms.rcsssmj.rollout import roll_out, simulator
 from pitchfit.servers.framing import Connection
 from pitchfit.servers.rcsssmj.launch import local_server
@@ -56,6 +57,13 @@ def rollout(config: WalkConfig) -> None:
     bare = {"the same motion": np.min(same, axis=0).sum(), "a standing robot": min(standing)}
     for name, seconds in bare.items():
         print(f"  {seconds / min(whole):.0%} of bare mj_step on {name} (target 80%)")
+    quick = []
+    for _ in range(15):
+        start = time.process_time()
+        walked = platform_of(config).roll_out(config, episode).seconds
+        quick.append(walked / (time.process_time() - start))
+    gain = max(quick) * min(whole) / trace.seconds
+    print(f"the search's physics: {max(quick):.0f} simulated seconds, or {gain:.1f} times as many")
 
 
 def two_workers(config: WalkConfig) -> None:

@@ -187,8 +187,8 @@ def _twin(found: Fit, estimates: Estimates, known: Twin) -> tuple[Twin, list[Cha
     ordered = tuple(changes[key] for key in model.keys if key in changes)
     delay = round(shooting.delay * CYCLE, 3)
     digest = None if known.mjcf else model_digest(known.robot)
-    found = {"changes": ordered, "delay": delay, "model_digest": digest}
-    return known.model_copy(update=found), news
+    update = {"changes": ordered, "delay": delay, "model_digest": digest}
+    return known.model_copy(update=update), news
 
 
 def _advice(joints: dict[str, dict[str, Estimate]], is_scored: bool) -> tuple[str, ...]:
