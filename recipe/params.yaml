@@ -92,26 +92,30 @@ tune_skills:
     roll: {skill: roll, search: {generations: 12, population: 12, sigma: 0.08, confirm_seeds: 20}}
     steering:
       skill: steering
-      start: {braking: 0.8, lag: 0.35, turn_gain: 2.0, run_up: 1.1, shortest_run_up: 0.7, turn_radius: 0.5,
-              turn_speed: 0.8, square_up: 0.5, corridor: 0.65}
-      search: {generations: 7, population: 12, seeds: 4, races: true, sigma: 0.08, confirm_seeds: 24}
+      start: {braking: 0.87, lag: 0.23, turn_gain: 3.33, run_up: 0.96, shortest_run_up: 0.82,
+              turn_radius: 0.37, turn_speed: 0.94, line_distance: 0.24, side_share: 0.4,
+              square_up: 0.58, corridor: 0.7, period_range: 0.24, least_pace: 0.71}
+      search: {generations: 7, population: 12, seeds: 4, races: true, sigma: 0.06, confirm_seeds: 24}
     find_long:
       skill: long
-      start: {lead: 1.19, beside: 0.13, stride_period: 0.94, stride_gain: 0.96, kick_period: 1.31,
-              recovery_period: 1.12, com_lift: 0.01, wind_time: 0.17, wind_back: 0.62,
-              wind_up: -0.08, wind_pitch: 0.06, wind_speed: -0.03, contact_time: 0.66,
-              contact_ahead: 0.1, contact_pitch: 0.22, toe_rise: -0.26, follow_time: 0.43,
-              follow_ahead: 0.37, follow_up: 0.1, release_time: 0.57, aside_gain: 0.2,
-              foot_yaw: -0.16, follow_tilt: 0.6, follow_twist: 0.6, foresight: 0, stiffness: 0.8,
-              damping: 0.3, stride.stride_share: 0.16, stride.lift: -0.11, stride.lean: -0.29,
-              kick.half_width: -0.1, kick.stride_share: -0.14, kick.pivot_inset: -0.09,
-              kick.hip_pitch_gain: -0.42, kick.hip_roll_gain: -0.37, kick.arm_swing: 0.28,
-              kick.trust_vx: -0.16, kick.lean: 0.24, recovery.half_width: -0.27,
-              recovery.stride_share: 0.11, recovery.trust_vy: -0.43}
-      search: {generations: 50, population: 24, sigma: 0.045, confirm_seeds: 20}
+      start: {lead: 1.2, beside: 0.15, stride_period: 0.97, stride_gain: 0.87, kick_period: 1.2,
+              recovery_period: 1.31, com_lift: 0.01, wind_time: 0.14, wind_back: 0.56,
+              wind_up: -0.07, wind_pitch: -0.02, wind_speed: 0.12, contact_time: 0.64,
+              contact_ahead: 0.04, contact_up: 0.05, contact_pitch: 0.24, toe_speed: 8.5,
+              toe_rise: -0.13, follow_time: 0.49, follow_ahead: 0.44, follow_up: 0.09,
+              release_time: 0.58, foot_aside: 0, aside_gain: 0.33, foot_slant: 0.03,
+              foot_yaw: -0.11, follow_tilt: 0.55, follow_twist: 0.59, foresight: 0.01,
+              stiffness: 0.74, damping: 0.11, stride.half_width: 0.03, stride.stride_share: 0.19,
+              stride.lift: -0.12, stride.crouch: -0.02, stride.lean: -0.26, kick.half_width: -0.24,
+              kick.stride_share: -0.25, kick.pivot_ahead: 0.31, kick.pivot_inset: -0.03,
+              kick.toe_off: 0.08, kick.hip_pitch_gain: -0.34, kick.hip_roll_gain: -0.28,
+              kick.hip_yaw_gain: -0.03, kick.arm_swing: 0.18, kick.trust_vx: -0.06, kick.lean: 0.35,
+              recovery.half_width: -0.43, recovery.stride_share: 0.2, recovery.trust_vx: -0.06,
+              recovery.trust_vy: -0.39}
+      search: {generations: 35, population: 24, sigma: 0.035, confirm_seeds: 30}
     sure_long:
       skill: long
-      search: {generations: 35, population: 20, seeds: 6, races: true, sigma: 0.025, confirm_seeds: 60}
+      search: {generations: 70, population: 20, seeds: 6, races: true, sigma: 0.02, confirm_seeds: 80, margin: 0}
     pass:
       skill: pass
       start: {lead: 0.93, beside: 0.1, stride_period: 0.95, stride_gain: 0.64, kick_period: 1.4,
@@ -128,6 +132,9 @@ tune_skills:
               "gentle:toe_speed": 1.8, "gentle:wind_back": 0.31, "gentle:contact_ahead": -0.05,
               "gentle:follow_ahead": 0.09, "gentle:contact_time": 0.68, "gentle:contact_up": -0.03,
               "gentle:foot_yaw": 0.06}
-      search: {generations: 55, population: 20, seeds: 4, races: true, sigma: 0.025, confirm_seeds: 40}
-    front: {skill: front, search: {generations: 40, population: 20, sigma: 0.035, confirm_seeds: 24}}
+      search: {generations: 55, population: 20, seeds: 4, races: true, sigma: 0.025, confirm_seeds: 40, margin: 0}
+    find_kick: {skill: front, search: {generations: 40, population: 20, sigma: 0.035, confirm_seeds: 24}}
+    sure_kick:
+      skill: front
+      search: {generations: 20, population: 20, seeds: 4, races: true, sigma: 0.02, confirm_seeds: 40}
     side: {skill: side, search: {generations: 40, population: 20, sigma: 0.035, confirm_seeds: 24}}

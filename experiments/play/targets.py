@@ -6,8 +6,13 @@ from pitchfit.platforms.rcsssmj.grounds import server_ground
 from pitchfit.report.play import play_section
 
 
-def targets(kit: Kit, say: Say, kicks: int, ladders: int, falls: int, solos: int, seed: int):
-    """One player's trials on the real server. A ladder is ten kicks, from 3, 4, ... 12 m."""
+def targets(
+    kit: Kit, say: Say, kicks: int, ladders: int, falls: int, solos: int, missed: int, seed: int
+):
+    """One player's trials on the real server. A ladder is ten kicks, from 3, 4, ... 12 m.
+
+    Of a hundred actions, `missed` miss their cycle.
+    """
     settings = PlayValidation(
         long_kicks=kicks,
         passes=[*range(3, 13)] * ladders,
@@ -15,6 +20,7 @@ def targets(kit: Kit, say: Say, kicks: int, ladders: int, falls: int, solos: int
         get_ups=falls,
         solos=solos,
         seed=seed,
+        missed=missed / 100,
     )
     with server_ground(kit) as ground:
         report = validate(ground, kit, settings, say)
@@ -22,4 +28,4 @@ def targets(kit: Kit, say: Say, kicks: int, ladders: int, falls: int, solos: int
 
 
 if __name__ == "__main__":
-    main("play-targets", targets, kicks=100, ladders=3, falls=100, solos=20, seed=1)
+    main("play-targets", targets, kicks=100, ladders=3, falls=100, solos=20, missed=5, seed=1)

@@ -12,6 +12,7 @@ from pitchfit.agent.soccer.aiming import aim, best_pass, usable
 from pitchfit.agent.soccer.player import Kit
 from pitchfit.documents import Document, Record
 from pitchfit.evaluation.play import trials
+from pitchfit.evaluation.play.lateness import LateGround
 from pitchfit.evaluation.play.trials import GetUpTrial, KickTrial, RunTrial, pose_at
 from pitchfit.gait.config import optional
 from pitchfit.gait.skills.config import Kick
@@ -34,6 +35,8 @@ class PlayValidation(Record):
     solos: NonNegativeInt = 1
     field: Literal["fifa", "fifa7vs7"] = "fifa"
     seed: int = Field(0, ge=0)
+    missed: float = optional(0.0, ge=0, lt=1)
+    """The share of the actions that miss their cycle."""
 
 
 class PlayReport(Document):
@@ -99,9 +102,13 @@ class _Tests:
         self, ground: Ground, kit: Kit, settings: PlayValidation, say: Callable[[str], None]
     ) -> None:
         self._ground, self._kit, self._settings, self._say = ground, kit, settings, say
+        self._luck = np.random.default_rng([settings.seed, *b"missed"])
 
     def _try(self, trial: Callable[..., Result], *rest: object, kick_off: bool = False) -> Result:
-        return self._ground.attempt(lambda ground: trial(ground, self._kit, *rest), kick_off)
+        def on(ground: Ground) -> Result:
+            return trial(LateGround(ground, self._settings.missed, self._luck), self._kit, *rest)
+
+        return self._ground.attempt(on, kick_off)
 
     def _random(self, test: str, number: int) -> np.random.Generator:
         self._say(f"{test} {number + 1}")

@@ -11,6 +11,7 @@ from pitchfit.gait.skills.config import Skills, Steering
 from pitchfit.gait.skills.kicking import Shot, WalkKicker
 from pitchfit.gait.skills.mover import Mover
 from pitchfit.platforms.rcsssmj.physics import physics
+from pitchfit.tuning.play.objective import as_in_a_match
 from pitchfit.tuning.search import Problem, Score, Values
 
 BOUNDS = {
@@ -57,9 +58,9 @@ class ApproachObjective:
         place = -cmath.rect(random.uniform(1.2, 4.5), around)
         world.reset((place.real, place.imag, around + random.normal(0, 0.4)))
         shot = Shot(str(random.choice(list(self.skills.kicks))), np.zeros(3), direction)
-        nearest, roll = math.inf, 0.0
+        nearest, roll, act = math.inf, 0.0, as_in_a_match(world, seed)
         while not (mover.is_kicking or mover.falls) and world.data.time < LONGEST:
-            world.act(mover.step(senses := world.sense(), shot))
+            act(mover.step(senses := world.sense(), shot))
             nearest = min(nearest, math.hypot(senses[0], senses[1]))
             roll = max(roll, abs(float(mover.walker.state["roll"][0])))
         touched = nearest < self.skills.steering.clearance / 2

@@ -16,7 +16,7 @@ from pitchfit.gait.walker import Walker
 from pitchfit.platforms.rcsssmj.physics import Physics, Snapshot, physics
 from pitchfit.tuning.play import frames
 from pitchfit.tuning.play.falls import Trip
-from pitchfit.tuning.play.objective import SkillObjective, Unreachable
+from pitchfit.tuning.play.objective import Act, SkillObjective, Unreachable, as_in_a_match
 from pitchfit.tuning.search import Problem, Score, Values
 
 GetUp = Literal["front", "back", "side"]
@@ -55,25 +55,25 @@ class GetUpObjective(SkillObjective):
         world, motion = physics(self.walk, ball=False, seed=seed), self.motion(values)
         snapshot, on_right = _lying(self, seed % FALLS)
         world.restore(snapshot)
-        start = world.sense()[ANGLES:]
+        start, act = world.sense()[ANGLES:], as_in_a_match(world, seed)
         table = commands(
             motion, self.walk.robot, self.skills.mirror, start, self.walk.cycle, on_right
         )
         seconds, short = len(table) * self.walk.cycle, []
         for left, motors in zip(range(len(table), 0, -1), table, strict=True):
-            world.act(motors)
+            act(motors)
             if left <= 15 and left % 3 == 1:
                 short.append(self._short_of_squat(world))
         if self.name == "side":
             brace, angles = self.skills.get_ups.brace, world.sense()[ANGLES:]
             table = commands(brace, self.walk.robot, self.skills.mirror, angles, self.walk.cycle)
             for motors in (*table, *[table[-1]] * len(table)):
-                world.act(motors)
+                act(motors)
             flat = abs(up_in_torso(world.sense())[0])
             rocking = float(np.linalg.norm(world.root.qvel[3:]))
             cost = 3 * (1 - flat) + 0.1 * rocking + 0.3 * seconds
             return {"cost": cost, "falls": float(flat < 0.8), "seconds": seconds}
-        lasted, unrest = self._walk_on(world)
+        lasted, unrest = self._walk_on(world, act)
         failed = lasted < 1
         shortfall = (short[-1] + float(np.mean(short))) / 2
         cost = 0.1 * seconds + max(seconds - SLOW, 0) + shortfall
@@ -88,7 +88,7 @@ class GetUpObjective(SkillObjective):
         tipped = 1 - data.xmat[feet, 8].mean() + 0.5 * (1 - up_in_torso(world.sense())[2])
         return float(4 * (lean + middle[2] - robot.left.sole) / robot.standing_height + tipped / 2)
 
-    def _walk_on(self, world: Physics) -> tuple[float, float]:
+    def _walk_on(self, world: Physics, act: Act) -> tuple[float, float]:
         """The share of the rise and the first steps that it lasted, and how much it rocked."""
         walker, recovery = (
             Walker(self.walk),
@@ -101,7 +101,7 @@ class GetUpObjective(SkillObjective):
                 return index / cycles, 0.0
             if 0.3 < index * self.walk.cycle < SETTLE_TIME:
                 rocking += math.hypot(*world.root.qvel[[0, 1]]) * self.walk.cycle
-            world.act(walker.step(senses, WALK_ON))
+            act(walker.step(senses, WALK_ON))
         return 1.0, 2 * rocking
 
 

@@ -24,7 +24,7 @@ from pitchfit.gait.skills.steering import wrapped
 from pitchfit.platforms.rcsssmj.physics import Physics, Snapshot, physics
 from pitchfit.tuning.play import frames
 from pitchfit.tuning.play.launches import Flight, fit_launches, spread_of
-from pitchfit.tuning.play.objective import SkillObjective, Unreachable
+from pitchfit.tuning.play.objective import SkillObjective, Unreachable, as_in_a_match
 from pitchfit.tuning.search import Problem, Score, Values
 
 APPROACHES = 600
@@ -88,7 +88,7 @@ class KickObjective(SkillObjective):
         reach = kick.reach if isinstance(kick, WalkKick) else None
         if reach:
             power = np.random.default_rng(seed).uniform()
-        flight = self.fly(kick, seed % APPROACHES, power)
+        flight = self.fly(kick, seed % APPROACHES, power, misses=seed)
         # The ball bends away from the field's axes, which widens an error of direction.
         wide = 1.3 * flight.distance * min(abs(flight.launch.angle), 1.0)
         if reach:
@@ -102,7 +102,7 @@ class KickObjective(SkillObjective):
             # The first metres count most, or the search learns to stand still and never fall.
             ahead = flight.distance * max(math.cos(flight.launch.angle), 0)
             cost = 4 * math.exp(-ahead / 1.5) + (2 * wide - ahead) / 8 + flight.seconds
-        cost += 2.5 * flight.fell + flight.unrest + 0.3 * flight.fouled
+        cost += 3.5 * flight.fell + flight.unrest + 0.3 * flight.fouled
         figures = {
             "falls": flight.fell,
             "distance": flight.distance,
@@ -125,8 +125,12 @@ class KickObjective(SkillObjective):
         launches = fit_launches([flight.launch for flight in flights])
         return launches, spread_of(self.ball, Kick(launches=launches), flights)
 
-    def fly(self, kick: WalkKick | StandingKick, number: int, power: float) -> Flight:
+    def fly(
+        self, kick: WalkKick | StandingKick, number: int, power: float, misses: int | None = None
+    ) -> Flight:
+        """`misses` seeds the actions that miss their cycle. Without it none does."""
         world, start = physics(self.walk, ball=True, seed=number), _approach(self, number)
+        act = world.act if misses is None else as_in_a_match(world, misses)
         mover, side = Mover(self.walk, self.skills.with_kick(self.name, kick)), 1 - 2 * start.foot
         walker = mover.walker
         for own, kept in zip(walker.arrays, start.walker, strict=True):
@@ -142,7 +146,7 @@ class KickObjective(SkillObjective):
         kicker.commit(start.senses, Shot(self.name, seen, start.direction, power), start.foot)
         began, fouled, unrest, states = world.data.time, False, 0.0, []
         while mover.is_kicking:
-            world.act(mover.step(senses := world.sense(), start.afterwards))
+            act(mover.step(senses := world.sense(), start.afterwards))
             states.append(world.ball_state())
             fouled = fouled or self._is_fouled(world, start.foot)
             unrest = max(unrest, _unrest(senses))
@@ -150,7 +154,7 @@ class KickObjective(SkillObjective):
         for _ in range(round(WALK_ON_SECONDS / self.walk.cycle)):
             if mover.falls:
                 break
-            world.act(mover.step(senses := world.sense(), start.afterwards))
+            act(mover.step(senses := world.sense(), start.afterwards))
             unrest = max(unrest, _unrest(senses))
         unrest += 0.1 * abs(walker.state["mean_velocity"][0] - walker.state["command"][0, :2]).sum()
         fell = bool(mover.falls) or _unrest(senses) > 0.3

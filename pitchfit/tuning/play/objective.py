@@ -1,10 +1,23 @@
 """What the skills' objectives share."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from functools import cached_property
 
+import numpy as np
+
 from pitchfit.errors import PitchfitError
+from pitchfit.platforms.rcsssmj.physics import Physics
+
+Act = Callable[[np.ndarray], None]
+MISSED = 0.05
+"""The share of the actions that miss their cycle while a skill is tuned."""
+
+
+def as_in_a_match(world: Physics, seed: int) -> Act:
+    random = np.random.default_rng([3, seed])
+    return lambda motors: world.act(None if random.random() < MISSED else motors)
 
 
 class Unreachable(PitchfitError):
