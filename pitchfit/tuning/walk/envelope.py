@@ -8,13 +8,16 @@ from pitchfit.platforms import platform_of
 from pitchfit.tuning.walk.tasks import Task
 from pitchfit.workers import Workers, in_process
 
-# Harsher than a match, so that what passes has a margin. Short sprints hide falls.
-SPRINT = Task(kind="sprint", seconds=28, stop_seconds=5, push=0.03, missed=0.05)
+# Short sprints hide falls.
+SPRINT = Task(kind="sprint", seconds=28, stop_seconds=5, push=0.03, missed=0.02)
+_LATE_SPRINT = SPRINT.model_copy(update={"missed": 0.05})
 COMMANDS = Task(kind="commands", seconds=30, push=0.01, missed=0.05)
 _PROBE = Task(kind="sprint", seconds=14, stop_seconds=4)
 SPRINTS, COMMAND_RUNS, BATCH = 16, 32, 8
-QUICK_SPRINTS, QUICK_RUNS, RUNS_A_FALL = 200, 400, 100
-"""Rare falls show only in many runs, which the search's quicker physics makes first."""
+_SPRINT_SCREENS = (SPRINT, 120, 1), (_LATE_SPRINT, 80, 3)
+"""A task, its runs and the falls allowed. Rare falls show only in many runs, which the search's
+quicker physics makes first. A long burst of missed actions fells a gait at any speed."""
+_COMMAND_SCREEN = COMMANDS, 300, 3
 SLOWEST = 0.1
 _MOST_CAUTION = 12
 _FIRST_SEED = 2**40
@@ -40,10 +43,6 @@ def holds(
     return True
 
 
-def _seldom_falls(config: WalkConfig, task: Task, runs: int, run: Workers) -> bool:
-    return holds(config, task, runs, runs // RUNS_A_FALL, run, quickly=True)
-
-
 def mostly_falls(config: WalkConfig) -> bool:
     """A quick probe, for a gait that was tuned on other physics than the installed server's."""
     return not holds(config, _PROBE, 3, 1, in_process)
@@ -54,9 +53,8 @@ def with_held_speed(config: WalkConfig, run: Workers, say: Callable[[str], None]
     step = 0.02
     while config.limits.forward >= SLOWEST:
         say(f"sprinting at {config.limits.forward:.2f} m/s")
-        if _seldom_falls(config, SPRINT, QUICK_SPRINTS, run) and holds(
-            config, SPRINT, SPRINTS, 0, run
-        ):
+        seldom = all(holds(config, *each, run, quickly=True) for each in _SPRINT_SCREENS)
+        if seldom and holds(config, SPRINT, SPRINTS, 0, run):
             return config
         config = limited(config, forward=round((1 - step) * config.limits.forward, 3))
         step = min(1.3 * step, 0.15)
@@ -69,9 +67,8 @@ def with_safe_envelope(config: WalkConfig, run: Workers, say: Callable[[str], No
     for caution in range(_MOST_CAUTION):
         tried = cautious(config, caution)
         say(f"random commands, with {tried.limits.sideways:.2f} m/s sideways")
-        if _seldom_falls(tried, COMMANDS, QUICK_RUNS, run) and holds(
-            tried, COMMANDS, COMMAND_RUNS, 1, run
-        ):
+        seldom = holds(tried, *_COMMAND_SCREEN, run, quickly=True)
+        if seldom and holds(tried, COMMANDS, COMMAND_RUNS, 1, run):
             return with_held_speed(tried, run, say) if caution else tried
     raise PitchfitError("random commands fell the gait within any limits; tune it for longer")
 
