@@ -1,6 +1,7 @@
 """A biped that the installed server does not have, from its MJCF file."""
 
 from pathlib import Path
+from typing import Any
 
 import mujoco
 import numpy as np
@@ -38,10 +39,19 @@ def read_model_file(path: Path) -> Twin:
         body.mass, body.inertia, body.fullinertia[0] = compiled.mass[0], compiled.inertia, np.nan
         body.ipos, body.iquat, body.explicitinertial = compiled.ipos, compiled.iquat, True
     drop_what_is_drawn(spec)
-    if spec.meshes:
-        raise PitchfitError(
-            f"{path}: the mesh {spec.meshes[0].name} collides; let boxes, capsules, cylinders "
-            "and spheres collide instead, as the server's own robots do"
-        )
+    for mesh in list(spec.meshes):
+        name = mesh.name
+        spec.delete(mesh)
+        spec.add_mesh(name=name, uservert=_hull(model, model.mesh(name).id).ravel())
     name = path.absolute().parent.name if path.name == "robot.xml" else path.stem
     return parse(Twin, {"robot": name, "mjcf": spec.to_xml()}, str(path))
+
+
+def _hull(model: Any, mesh: int) -> np.ndarray:
+    """The corners with which a mesh collides, in its file's frame, which compiling has moved."""
+    from scipy.spatial import ConvexHull
+
+    points = model.mesh_vert[model.mesh_vertadr[mesh] :][: model.mesh_vertnum[mesh]]
+    turn = np.zeros((3, 3))
+    mujoco.mju_quat2Mat(turn.reshape(9), model.mesh_quat[mesh])
+    return np.asarray(points[ConvexHull(points).vertices] @ turn.T + model.mesh_pos[mesh])

@@ -35,6 +35,14 @@ def test_it_finds_the_best_point_within_the_bounds():
     assert all(0 <= values["a"] <= 10 and -1 <= values["b"] <= 1 for values, _ in calls)
 
 
+def test_a_race_spares_the_worse_half_their_later_seeds_and_finds_the_same_point():
+    plain, raced = [], []
+    tune(spied(plain), SEARCH)
+    tuned = tune(spied(raced), SEARCH.model_copy(update={"races": True}))
+    assert len(plain) - len(raced) == SEARCH.generations * SEARCH.population // 2
+    assert tuned.values == pytest.approx({"a": 3, "b": -1, "fixed": 7}, abs=0.1)
+
+
 def test_one_parameter_is_enough():
     tuned = tune(replace(PROBLEM, bounds={"a": (0, 10)}), SEARCH)
     assert tuned.values["a"] == pytest.approx(3, abs=0.05)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from pitchfit.platforms.record import Platform, Where
-from pitchfit.servers.rcsssmj.launch import local_server
 from pitchfit.servers.rcsssmj.trainer import Trainer
 
 if TYPE_CHECKING:
@@ -56,10 +55,10 @@ class Rcsssmj(Platform):
     def serve(
         self, walk: WalkConfig | None = None, *, log: Path | None = None, field: str | None = None
     ) -> AbstractContextManager[Server]:
-        from pitchfit.platforms.rcsssmj.twin_server import program_for
+        from pitchfit.platforms.rcsssmj.twin_server import twin_server
 
-        program = program_for(walk.twin if walk else None)
-        return local_server(log=log, field=field or "fifa", options=FULL_RULES, program=program)
+        twin = walk.twin if walk else None
+        return twin_server(twin, log=log, field=field or "fifa", options=FULL_RULES)
 
     def trainer(self, address: Address) -> Trainer:
         return Trainer.open(address.host, address.monitor_port)

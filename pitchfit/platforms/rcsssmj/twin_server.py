@@ -2,18 +2,29 @@
 
 import sys
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
+from pitchfit import files
 from pitchfit.robot.twin import Twin
-from pitchfit.servers.rcsssmj.launch import STOCK_PROGRAM
+from pitchfit.servers.address import Server
+from pitchfit.servers.rcsssmj.launch import local_server
 
 
-def program_for(twin: Twin | None) -> tuple[str, ...]:
-    """The command that starts such a server, before the server's own options."""
-    if twin is None or twin.is_stock:
-        return STOCK_PROGRAM
-    at_once = () if twin.delay_cycles else ("--sequential",)
-    return sys.executable, "-m", __name__, twin.model_dump_json(), *at_once
+@contextmanager
+def twin_server(twin: Twin | None, **settings: Any) -> Iterator[Server]:
+    """`settings` are those of `local_server`."""
+    with TemporaryDirectory() as folder:
+        if twin and not twin.is_stock:
+            # A twin that holds a model is too long for a command line.
+            files.write_text(path := Path(folder, "twin.json"), twin.model_dump_json())
+            at_once = () if twin.delay_cycles else ("--sequential",)
+            settings["program"] = sys.executable, "-m", __name__, str(path), *at_once
+        with local_server(**settings) as server:
+            yield server
 
 
 def _install(twin: Twin) -> None:
@@ -40,7 +51,7 @@ def _install(twin: Twin) -> None:
 
 
 if __name__ == "__main__":
-    _install(Twin.model_validate_json(sys.argv.pop(1)))
+    _install(Twin.model_validate_json(files.read_text(Path(sys.argv.pop(1)))))
     from rcsssmj.__main__ import soccer_sim
 
     soccer_sim()
