@@ -7,12 +7,12 @@ from pitchfit.servers.rcsssmj.model import model_files
 
 
 def disguised(name):
-    return "j" + name[::-1]
+    return "x" + name[::-1]
 
 
 def write_robot(folder, change=lambda text: text):
     shutil.copytree(model_files("K1")[0].parent, folder)
     path = folder / "robot.xml"
-    effector = re.compile(r"\b(?:[lr][al]|h)e\d(?=_(?:pos|vel|tau))")
-    path.write_text(change(effector.sub(lambda found: disguised(found[0]), path.read_text())))
+    names = re.compile(r"\b(?:[lr][al]|h)e\d(?=_(?:pos|vel|tau))|(?<=q_)(?:[lr][al]|h)j\d")
+    path.write_text(change(names.sub(lambda found: disguised(found[0]), path.read_text())))
     return path

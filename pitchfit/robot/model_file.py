@@ -9,8 +9,10 @@ import numpy as np
 from pitchfit import files
 from pitchfit.documents import parse
 from pitchfit.errors import PitchfitError
+from pitchfit.robot.skeleton import hinges_of
 from pitchfit.robot.twin import Twin
 from pitchfit.servers.rcsssmj.model import drop_what_is_drawn
+from pitchfit.servers.rcsssmj.protocol import effector_of
 
 _NEEDED = {
     "body": ("torso",),
@@ -33,6 +35,13 @@ def read_model_file(path: Path) -> Twin:
     for kind, names in _NEEDED.items():
         for name in (name for name in names if getattr(spec, kind)(name) is None):
             raise PitchfitError(f"{path}: rcsssmj needs a robot to have the {kind} {name}")
+    angles = (each.name for each in spec.sensors if each.type == mujoco.mjtSensor.mjSENS_JOINTPOS)
+    sensed = {effector_of(name) for name in angles if name.startswith("q_")}
+    if odd := sorted(hinges_of(model).keys() ^ sensed):
+        raise PitchfitError(
+            f"{path}: {', '.join(odd)} must each have both an actuator and a position sensor, "
+            "which are named as lle1_pos and q_llj1 are"
+        )
     for body in spec.bodies[1:]:
         # Its mass may come from geoms that are only drawn.
         compiled = model.body(body.id)

@@ -38,7 +38,7 @@ def test_its_limbs_are_told_from_its_shape(stranger):
         disguised(x.joint) for x in K1.robot.right.links
     ]
     skills = platform_of(stranger).untuned_skills(stranger)
-    assert (skills.head.yaw, skills.mirror["j2ell"]) == ("j1eh", ("j2elr", -1))
+    assert (skills.head.yaw, skills.mirror["x2ell"]) == ("x1eh", ("x2elr", -1))
 
 
 def test_a_mesh_collides_where_it_did(stranger):
@@ -69,7 +69,7 @@ def test_a_stored_walk_needs_the_file_no_more_and_walks_on_a_server(stranger, tm
     [
         ("</mujoco>", "", "MuJoCo cannot load it"),
         ('"torso_gyro"', '"spin"', "needs a robot to have the sensor torso_gyro"),
-        ('"j3ell_pos"', '"hip"', "no biped with six joints in each leg"),
+        ('"x3ell_pos"', '"hip"', "x3ell must each have both an actuator and a position sensor"),
     ],
 )
 def test_a_file_outside_the_conventions_is_refused(tmp_path, old, new, message):

@@ -14,7 +14,7 @@ _PLAY_MODE = re.compile(rb"\(pm ([^)]+)\)")
 _POSITION = re.compile(rb"\(n torso_pos\) ?\(p ([^)]+)\)")
 _ORIENTATION = re.compile(rb"\(n torso_quat\) ?\(q ([^)]+)\)")
 _GYRO = re.compile(rb"\(n torso_gyro\) ?\(rt ([^)]+)\)")
-_JOINT = re.compile(rb"\(HJ \(n q_(\w+)\) ?\(ax ([^)]+)\)")
+_JOINT = re.compile(rb"\(HJ \(n (q_\w+)\) ?\(ax ([^)]+)\)")
 _TO_WIRE = np.array([180 / math.pi, 180 / math.pi, 1, 1, 1])
 
 
@@ -27,6 +27,11 @@ class Perception:
     gyro: list[float]
     angles: dict[str, float]
     """By the name of the joint's effector."""
+
+
+def effector_of(sensor: str) -> str:
+    """The server's robots pair the sensor `q_llj1` with the effector `lle1`."""
+    return sensor.removeprefix("q_").replace("j", "e")
 
 
 def parse_perception(message: bytes) -> Perception:
@@ -45,7 +50,7 @@ def parse_perception(message: bytes) -> Perception:
         orientation=[float(word) for word in field(_ORIENTATION, 4)],
         gyro=[math.radians(float(word)) for word in field(_GYRO, 3)],
         angles={
-            name.decode().replace("j", "e"): math.radians(float(angle))
+            effector_of(name.decode()): math.radians(float(angle))
             for name, angle in _JOINT.findall(message)
         },
     )
