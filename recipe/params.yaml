@@ -65,7 +65,7 @@ tune:
       learn:
         up_to: &limits {forward: 2.95, backward: 0.97, sideways: 0.58, turn: 2.2, acceleration: 1.5, braking: 2.2}
         falls: 8
-      tasks:
+      tasks: &play
         sprint: {kind: sprint, seconds: 4.5, stop_seconds: 2.5, weight: 4,
                  push: 0.1, missed: 0.09, varied: 0.03}
         # Only a long run shows where the integrator on speed drifts to.
@@ -77,20 +77,12 @@ tune:
         steering: {kind: commands, speed: 0.5, seconds: 7.5, interval: 2.5, stand_share: 0.05,
                    stop_seconds: 1.5, extremes: 0.6, weight: 9, push: 0.25, missed: 0.09, varied: 0.03}
       search: {generations: 650, population: 24, confirm_seeds: 16}
-    # What still fells it is four missed actions in a row, which it now meets often.
-    bursts:
+    # Smaller steps settle the reflexes, and a stray fall no longer holds a limit down.
+    polish:
       relative: true
-      learn: {up_to: *limits, falls: 20, noise: 0.2}
-      tasks:
-        sprint: {kind: sprint, seconds: 4.5, stop_seconds: 2.5, weight: 4,
-                 push: 0.08, missed: 0.14, varied: 0.03}
-        cruise: {kind: sprint, seconds: 14, slowest: 0.35, extremes: 0.7, weight: 6,
-                 push: 0.08, missed: 0.16, varied: 0.03}
-        commands: {kind: commands, seconds: 10, stand_share: 0.15, extremes: 0.25, weight: 6,
-                   push: 0.17, missed: 0.12, varied: 0.03}
-        steering: {kind: commands, speed: 0.5, seconds: 7.5, interval: 2.5, stand_share: 0.05,
-                   stop_seconds: 1.5, extremes: 0.6, weight: 8, push: 0.25, missed: 0.05, varied: 0.03}
-      search: {generations: 350, population: 24, confirm_seeds: 24, margin: 0, seed: 100}
+      learn: {up_to: *limits, falls: 20, noise: 0.25, stride: 0.008}
+      tasks: *play
+      search: {generations: 300, population: 24, confirm_seeds: 24, margin: 0, seed: 100}
 
 # A wide search finds a motion, and a narrow one on more seeds makes it reliable.
 tune_skills:

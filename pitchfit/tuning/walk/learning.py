@@ -86,7 +86,10 @@ def learn(
     on_generation: Callable[[Generation], None] = lambda generation: None,
     is_out_of_time: Callable[[], bool] = lambda: False,
 ) -> tuple[WalkConfig, Tuned]:
-    """As a search does, it resumes from `checkpoint` and must beat its start on unseen seeds."""
+    """As a search does, it resumes from `checkpoint`.
+
+    Within the limits that it found, its reflexes must beat the start's on unseen seeds.
+    """
     start, lesson, search = course.start, course.lesson, course.search
     if not platform_of(start).has_model:
         raise PitchfitError(f"reflexes are learned in process, which {start.server} cannot run in")
@@ -109,9 +112,11 @@ def learn(
         if kept:
             with files.atomic_path(kept) as temporary:
                 np.savez(temporary, *learner.arrays, progress=progress.model_dump_json().encode())
-    tuned = _confirm(course, learned := so_far(averaged=True), run)
+    learned = so_far(averaged=True)
+    before = learned.model_copy(update={"reflexes": start.reflexes})
+    tuned = _confirm(course, before, learned, run)
     tuned = tuned.model_copy(update={"history": progress.history})
-    return learned if tuned.improved else start, tuned
+    return learned if tuned.improved else before, tuned
 
 
 def _teach(
@@ -151,9 +156,8 @@ def _load(path: Path, learner: Learner) -> _Progress:
         return _Progress.model_validate_json(saved["progress"].item())
 
 
-def _confirm(course: Course, learned: WalkConfig, run: Workers) -> Tuned:
+def _confirm(course: Course, before: WalkConfig, learned: WalkConfig, run: Workers) -> Tuned:
     """A search of no generations, whose one value says whether the new reflexes are used."""
-    before = learned.model_copy(update={"reflexes": course.start.reflexes})
     rivals = _Rivals(WalkObjective(before, course.tasks), WalkObjective(learned, course.tasks))
     problem = Problem(rivals, {"new": 1}, {"new": (0, 1)}, "", ("falls",), incumbent={"new": 0})
     return tune(problem, course.search.model_copy(update={"generations": 0}), run)
