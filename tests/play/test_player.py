@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from pitchfit.agent.soccer.percept import Percept
 from pitchfit.agent.soccer.player import Player
 from pitchfit.agent.soccer.world import flat
 from pitchfit.evaluation.play.chasing import mean_interval, velocity_to
+from pitchfit.evaluation.play.lateness import LateGround
 from pitchfit.evaluation.play.match import Appearance, Side
 from pitchfit.evaluation.play.trials import GetUpTrial, KickTrial, chase_trial
 from pitchfit.evaluation.play.validation import PlayReport, PlayValidation, validate
@@ -57,6 +59,16 @@ def test_passes_stop_near_their_targets(kit, ground):
     report = validate(ground, kit, settings)
     assert report.metrics["play_pass_miss"] < 1.5
     assert report.metrics["play_long_kick"] is None
+
+
+def test_a_missed_action_leaves_the_one_before_in_force():
+    sent = []
+    body = SimpleNamespace(answer=lambda motors, say: sent.append(motors[0]))
+    late = LateGround(SimpleNamespace(body=body), 0.2, np.random.default_rng(0))
+    for cycle in range(1000):
+        late.body.answer(np.array([cycle]))
+    assert all(each in (cycle, sent[cycle - 1]) for cycle, each in enumerate(sent))
+    assert len(set(sent)) == pytest.approx(800, abs=40)
 
 
 def test_failures_count_against_the_figures():

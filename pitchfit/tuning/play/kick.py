@@ -29,6 +29,8 @@ from pitchfit.tuning.search import Problem, Score, Values
 
 APPROACHES = 600
 """Seeds share this many."""
+ATTEMPTS = 60
+"""At an approach. Most of those to a ball close beside the foot touch it."""
 APPROACH_SECONDS, WALK_ON_SECONDS = 14.0, 1.2
 SIGHT_ERROR = 0.003
 FAR_ENOUGH = 33.0
@@ -206,7 +208,7 @@ def _approach(objective: KickObjective, number: int) -> Approach:
     walk, world = objective.walk, physics(objective.walk, ball=True, seed=number)
     plain = objective.skills.all_kicks[objective.name].model_copy(update={"launches": ()})
     skills = objective.skills.with_kick(objective.name, plain)
-    for attempt in range(20):
+    for attempt in range(ATTEMPTS):
         random, mover = np.random.default_rng([2, number, attempt]), Mover(walk, skills)
         direction, around = random.uniform(-math.pi, math.pi), random.normal(0, 0.8)
         if isinstance(plain, StandingKick) and plain.direction:
@@ -217,7 +219,9 @@ def _approach(objective: KickObjective, number: int) -> Approach:
         shot = Shot(objective.name, world.ball_state()[0], direction)
         while not (mover.is_kicking or mover.falls) and world.data.time < APPROACH_SECONDS:
             world.act(mover.step(senses := world.sense(), shot))
-        if mover.kicker and mover.is_kicking and math.hypot(*world.ball_state()[0][:2]) < 0.01:
+            if touched := math.hypot(*world.ball_state()[0][:2]) >= 0.01:
+                break
+        if mover.kicker and mover.is_kicking and not touched:
             kept, limits = tuple(each.copy() for each in mover.walker.arrays), walk.limits
             afterwards = (random.uniform(0, 1.5 * limits.agile_speed), 0.0, random.uniform(-1, 1))
             return Approach(world.save(), kept, senses, direction, mover.kicker.foot, afterwards)

@@ -20,7 +20,7 @@ from pitchfit.servers.rcsssmj.model import model_digest
 from pitchfit.tuning.budget import UNTIL_THE_TIME_IS_UP, Budget
 from pitchfit.tuning.play.objective import Unreachable
 from pitchfit.tuning.play.rounds import SkillRound, objective_of, tune_skill
-from pitchfit.tuning.search import Search
+from pitchfit.tuning.search import Search, reseeded
 from pitchfit.tuning.walk import envelope
 from pitchfit.tuning.walk.curriculum import Limit, value_of
 from pitchfit.tuning.walk.learning import Lesson
@@ -47,9 +47,11 @@ _TASKS = {
         kind="commands", seconds=6, speed=1.2, interval=1, stop_seconds=2, weight=2, **_ROUGH
     ),
 }
-_LEARNING_SEARCH = Search(generations=UNTIL_THE_TIME_IS_UP, population=24, confirm_seeds=12)
-_STRIDE_SHARE, _LEARNING_SHARE = 0.14, 0.84
-"""Of the walk's time, and then of what is left of it. The rest is for its limits."""
+_LEARNING_SEARCH = Search(
+    generations=UNTIL_THE_TIME_IS_UP, population=24, confirm_seeds=10, margin=0
+)
+_STRIDE_SHARE, _LEARNING_SHARE, _POLISH_SHARE = 0.14, 0.48, 0.7
+"""Each of what is left of the walk's time. The rest is for its limits."""
 _RAMP = Task(kind="ramp", seconds=7, push=0.05, missed=0.04)
 _STRIDE_SEARCH = Search(
     generations=UNTIL_THE_TIME_IS_UP, population=40, seeds=1, sigma=0.05, confirm_seeds=24, margin=0
@@ -86,9 +88,14 @@ class Adaptation:
         config, rounds = on_twin(start.walk, twin), start.rounds
         # Left free, a search buys a quicker answer to commands with falls.
         held = {n: (config.schedule.column(n)[-1],) * 2 for n in ("acceleration", "braking")}
+        # No limit ends above what it was.
+        limits = {name: value_of(config, name) for name in get_args(Limit)}
+        daring = Lesson(up_to=limits, falls=6)
+        wary = Lesson(up_to=limits, falls=1.2, noise=0.25, stride=0.02)
         for name, each, part in (
             ("stride", _stride_round(config), _STRIDE_SHARE),
-            ("reflexes", _learning_round(config), _LEARNING_SHARE),
+            ("reflexes", _learning_round(daring, seed=0), _LEARNING_SHARE),
+            ("polish", _learning_round(wary, seed=1), _POLISH_SHARE),
         ):
             config, tuned = tune_round(
                 config,
@@ -178,8 +185,10 @@ def _skill_worths(start: SkillsFile) -> dict[str, float]:
 
 def _stride_round(config: WalkConfig) -> Round:
     """Only the top speed's parameters move, since the kicks rest on the slow ones."""
-    top = config.limits.forward
-    speeds = min(config.limits.agile_speed, top / 2), top
+    limits, known = config.limits, config.schedule.speeds
+    slow = min(limits.agile_speed, limits.forward / 2)
+    top = known[-1] if known[-1] > 1.5 * slow else limits.forward
+    speeds = (*(speed for speed in known if speed < slow), slow, top)
     return Round(
         tasks={"ramp": _RAMP},
         search=_STRIDE_SEARCH,
@@ -189,13 +198,11 @@ def _stride_round(config: WalkConfig) -> Round:
     )
 
 
-def _learning_round(config: WalkConfig) -> Round:
-    """No limit ends above what it was."""
-    limits = {name: value_of(config, name) for name in get_args(Limit)}
+def _learning_round(lesson: Lesson, seed: int) -> Round:
     return Round(
         tasks=_TASKS,
         # With a slow integrator, a long sprint comes to strides that no short one has practised.
         start={"speed_gain": 0.8},
-        learn=Lesson(up_to=limits, falls=6),
-        search=_LEARNING_SEARCH,
+        learn=lesson,
+        search=reseeded(_LEARNING_SEARCH, seed),
     )
