@@ -25,8 +25,8 @@ profiles:
       ball_error_ratio: {max: 0.8}
       ball_error_rest_from_launch: {max: 0.1}
       gait_pendulum_ratio: {max: 1.0}
-      walk_top_speed: {min: 2.5, only_stock: true}
-      walk_speed_by_5_s: {min: 2.5, only_stock: true}
+      walk_top_speed: {min: 2.8, only_stock: true}
+      walk_speed_by_5_s: {min: 2.8, only_stock: true}
       walk_sprint_falls: {max: 0}
       walk_command_falls: {max: 0, only_stock: true}
       walk_tracking_falls: {max: 0}

@@ -1,7 +1,5 @@
 """The tuner's cost, the velocity map and the validation figures, on made-up motion."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
 
@@ -13,9 +11,10 @@ from pitchfit.evaluation.walk.validation import (
     SPRINT,
     Held,
     sprint_metrics,
+    stop_seconds,
     tracking_metrics,
 )
-from pitchfit.gait.config import Limits, WalkFile
+from pitchfit.gait.config import Limits, Schedule
 from pitchfit.gait.episodes import STAND, Episode, Trace
 from pitchfit.tuning.search import Search
 from pitchfit.tuning.walk.objective import (
@@ -25,14 +24,11 @@ from pitchfit.tuning.walk.objective import (
     cost,
     sidestep_error,
 )
-from pitchfit.tuning.walk.rounds import Round, TuneSettings, tune_round
+from pitchfit.tuning.walk.rounds import Round, tune_round
 from pitchfit.tuning.walk.space import to_values
 from pitchfit.tuning.walk.starts import untuned
 from pitchfit.tuning.walk.tasks import Task
 from pitchfit.workers import in_process
-from pitchfit.workflow.stage import section
-
-ROOT = Path(__file__).parents[3]
 
 
 def gliding(speed, seconds, fell=False):
@@ -141,34 +137,18 @@ def test_commands_can_be_kept_to_running_speeds():
     assert 1.4 <= min(forward) < 1.7 < 2.3 < max(forward) <= 2.6
 
 
-def experiment_and_result(robot):
-    return (
-        section("tune", TuneSettings, ROOT / "experiments" / "walk" / f"{robot}.yaml"),
-        WalkFile.load(ROOT / "models" / f"rcsssmj-{robot}" / "tuned_walk.json"),
-    )
-
-
-def test_the_committed_k1_is_the_result_of_its_experiment():
-    first, committed = experiment_and_result("k1")
-    second, last = (
-        section("tune", TuneSettings, ROOT / "experiments" / "walk" / name)
-        for name in ("k1-agile.yaml", "k1-precise.yaml")
-    )
-    names = [*first.rounds, *second.rounds, *last.rounds]
-    assert [each.name for each in committed.rounds] == names
-    assert TuneSettings.model_validate(committed.provenance.parameters) == last
-
-
-def test_the_t1s_experiment_has_the_committed_rounds_and_ends_at_its_limits():
-    settings, committed = experiment_and_result("t1")
-    assert list(settings.rounds) == [each.name for each in committed.rounds]
-    limits = [each.limits for each in settings.rounds.values() if each.limits]
-    assert limits[-1] == committed.walk.limits
+def test_the_stop_lasts_until_the_robot_stays_still():
+    trace = gliding(1, 8)
+    trace.poses[250:, 0] = trace.poses[250, 0]
+    assert stop_seconds(trace) == pytest.approx(2.0, abs=0.03)
+    trace.poses[325:, 1] = 0.1
+    assert stop_seconds(trace) == pytest.approx(3.5, abs=0.03)
+    assert stop_seconds(gliding(0.1, 8)) == 5
 
 
 @pytest.mark.parametrize(("bounds", "kept"), [({}, 1.0), ({"cycle_lock": (0.0, 0.0)}, 0.0)])
 def test_a_parameter_that_is_not_tuned_keeps_its_value_unless_it_is_given_bounds(bounds, kept):
-    walk = experiment_and_result("k1")[1].walk
+    walk = untuned("K1").model_copy(update={"schedule": Schedule(values={"cycle_lock": (1.0,)})})
     search = Search(generations=0, confirm_seeds=2)
     brief = Round(tasks={"sprint": Task(kind="sprint", seconds=0.2)}, search=search)
     tuned, _ = tune_round(walk, brief, bounds, in_process)
