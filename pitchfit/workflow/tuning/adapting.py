@@ -12,7 +12,7 @@ import numpy as np
 from pitchfit.ball.config import BallConfig
 from pitchfit.documents import Provenance
 from pitchfit.evaluation.walk.calibration import CalibrationSettings, calibrate
-from pitchfit.gait.config import ADAPTING, WalkConfig, WalkFile
+from pitchfit.gait.config import ADAPTING, Schedule, WalkConfig, WalkFile
 from pitchfit.gait.skills.config import SkillsFile
 from pitchfit.robot.from_model import describe_twin
 from pitchfit.robot.twin import Twin
@@ -35,9 +35,8 @@ WALK_SHARE = 0.68
 _ROUGH = {"push": 0.12, "missed": 0.06}
 _TASKS = {
     "sprint": Task(kind="sprint", seconds=5, stop_seconds=2.5, weight=1.5, push=0.06, missed=0.06),
-    # Only a long run shows where the integrator on speed drifts to.
     "cruise": Task(
-        kind="sprint", seconds=14, slowest=1, extremes=0.7, weight=1.5, push=0.06, missed=0.06
+        kind="sprint", seconds=10, slowest=1, extremes=0.7, weight=1.5, push=0.06, missed=0.06
     ),
     "commands": Task(
         kind="commands", seconds=10, stand_share=0.15, weight=2, extremes=0.25, **_ROUGH
@@ -56,8 +55,8 @@ _RAMP = Task(kind="ramp", seconds=7, push=0.05, missed=0.04)
 _STRIDE_SEARCH = Search(
     generations=UNTIL_THE_TIME_IS_UP, population=40, seeds=1, sigma=0.05, confirm_seeds=24, margin=0
 )
-_CALIBRATION = CalibrationSettings(forward=(0.15, 0.3, 0.5, 0.7, 0.85, 0.93, 1.0), hold_seconds=9)
-"""Near its top, the speed takes some seconds to settle."""
+_CALIBRATION = CalibrationSettings(forward=(0.15, 0.3, 0.5, 0.7, 0.85, 0.93, 1.0), hold_seconds=6)
+_TRIM_GAINS = {"speed_gain": 0.001, "side_gain": 0.8}
 _PROBES = range(2**40, 2**40 + 12)
 
 
@@ -85,9 +84,10 @@ class Adaptation:
         """Its fastest stride, reflexes and limits, in that `share` of the time that is left."""
         if (done := self.checkpoints / "adapted-walk.json").exists():
             return WalkFile.load(done)
-        config, rounds = on_twin(start.walk, twin), start.rounds
+        config, rounds = _without_forward_trim(on_twin(start.walk, twin)), start.rounds
         # Left free, a search buys a quicker answer to commands with falls.
-        held = {n: (config.schedule.column(n)[-1],) * 2 for n in ("acceleration", "braking")}
+        fixed = ("acceleration", "braking", *_TRIM_GAINS)
+        held = {name: (config.schedule.column(name)[-1],) * 2 for name in fixed}
         # No limit ends above what it was.
         limits = {name: value_of(config, name) for name in get_args(Limit)}
         daring = Lesson(up_to=limits, falls=6)
@@ -183,6 +183,15 @@ def _skill_worths(start: SkillsFile) -> dict[str, float]:
     return worths | dict.fromkeys(skills.kicks, 1.0) | dict.fromkeys(skills.standing_kicks, 0.2)
 
 
+def _without_forward_trim(config: WalkConfig) -> WalkConfig:
+    """Reflexes learn to cancel the integrator on speed, so a long sprint winds it up to strides
+    that they have never practised. Calibration makes up for its absence."""
+    old = config.schedule
+    gains = {name: (gain,) * len(old.speeds) for name, gain in _TRIM_GAINS.items()}
+    schedule = Schedule(speeds=old.speeds, values=old.values | gains)
+    return config.model_copy(update={"schedule": schedule})
+
+
 def _stride_round(config: WalkConfig) -> Round:
     """Only the top speed's parameters move, since the kicks rest on the slow ones."""
     limits, known = config.limits, config.schedule.speeds
@@ -199,10 +208,4 @@ def _stride_round(config: WalkConfig) -> Round:
 
 
 def _learning_round(lesson: Lesson, seed: int) -> Round:
-    return Round(
-        tasks=_TASKS,
-        # With a slow integrator, a long sprint comes to strides that no short one has practised.
-        start={"speed_gain": 0.8},
-        learn=lesson,
-        search=reseeded(_LEARNING_SEARCH, seed),
-    )
+    return Round(tasks=_TASKS, learn=lesson, search=reseeded(_LEARNING_SEARCH, seed))
