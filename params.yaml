@@ -44,14 +44,16 @@ profiles:
     gates:
       ball_error_ratio: {max: 0.8}
       ball_error_rest_from_launch: {max: 0.1}
-      walk_top_speed: {min: 1.3, only_stock: true}
-      walk_speed_by_5_s: {min: 1.3, only_stock: true}
+      walk_top_speed: {min: 1.8, only_stock: true}
+      walk_speed_by_5_s: {min: 1.8, only_stock: true}
       walk_sprint_falls: {max: 0}
       walk_command_falls: {max: 0, only_stock: true}
       walk_tracking_falls: {max: 0}
       walk_push_falls: {max: 1, only_stock: true}
       walk_tracking_error: {max: 0.1, only_stock: true}
       walk_standing_speed: {max: 0.03, only_stock: true}
+      play_long_kick: {min: 5, only_stock: true}
+      play_up_in_time: {min: 0.5, only_stock: true}
   usarsim:
     ingest: {}
     ball: {models: [paper, slide_roll]}
@@ -80,7 +82,7 @@ profiles_without_logs:
 # The profiles that each further group of stages runs for.
 parts:
   walk: [rcsssmj-t1, rcsssmj-k1]
-  play: [rcsssmj-t1]
+  play: [rcsssmj-t1, rcsssmj-k1]
   simspark: [simspark-nao]
   stand_in: [usarsim]
   usarsim: [usarsim]
