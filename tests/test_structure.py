@@ -16,7 +16,6 @@ RUN_BY_NAME = [
     "pitchfit.__main__",
     "pitchfit.pipeline.code",
     "pitchfit.export.schemas",
-    "pitchfit.platforms.rcsssmj.twin_server",
 ]
 
 

@@ -24,12 +24,12 @@ PLAY = play.PlayValidation(long_kicks=10, passes=(), timed_kicks=0, get_ups=20, 
 def main(path: str, port: str) -> None:
     config, server = AgentConfig.load(path), Address("127.0.0.1", int(port), int(port) + 1)
     walk = WalkFile(walk=config.walk)
-    figures = {}
+    # Walks first, since the server beams a robot only before kick-off.
+    figures = validate(walk, config.profile, WALKS, server).metrics
     if config.play:
         kit = Kit.of(config, path)
         with platform_of(kit.walk).ground(kit, server) as ground:
             figures |= play.validate(ground, kit, PLAY).metrics
-    figures |= validate(walk, config.profile, WALKS, server).metrics
     on_twin = validate(walk, config.profile, WALKS, "in process").metrics
     figures["twin_top_speed"] = on_twin["walk_top_speed"]
     print(json.dumps(figures, indent=2))

@@ -8,11 +8,15 @@ from pitchfit.agent.soccer.percept import SoccerBody
 Pose = tuple[float, float, float]
 """x and y in metres, and the heading in radians."""
 Result = TypeVar("Result")
-TEAM, UNUM = "trial", 7
+TEAM, UNUM = "pitchfit", 7
+"""The agent's default team, since a server keeps a side for every name that has ever joined."""
 
 
 class Ground(Protocol):
     """A player's body, with the trainer's powers and the true ball beside it."""
+
+    field: str | None = None
+    """Which it is, where the server chose it."""
 
     @property
     def body(self) -> SoccerBody: ...

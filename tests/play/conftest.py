@@ -3,11 +3,8 @@ from pathlib import Path
 import pytest
 
 from pitchfit.agent.config import AgentConfig
-from pitchfit.agent.soccer.config import PlayConfig
 from pitchfit.agent.soccer.player import Kit
 from pitchfit.ball.results import BallReport
-from pitchfit.gait.config import WalkFile
-from pitchfit.gait.skills.config import SkillsFile
 
 ROOT = Path(__file__).parents[2]
 
@@ -25,11 +22,9 @@ def sources():
 
 @pytest.fixture(scope="session")
 def kit(sources):
-    return Kit(
-        BallReport.load(sources["ball"]).config(),
-        WalkFile.load(sources["walk"]).walk,
-        PlayConfig(skills=SkillsFile.load(sources["skills"]).skills),
-    )
+    """With the walk and the skills as they were calibrated and exported."""
+    exported = AgentConfig.load(sources["walk"].with_name("agent.json"))
+    return Kit(BallReport.load(sources["ball"]).config(), exported.walk, exported.play)
 
 
 @pytest.fixture(scope="session")

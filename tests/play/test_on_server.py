@@ -4,24 +4,49 @@ import gzip
 import json
 import shutil
 import socket
+import time
 
 import pandas as pd
 import pytest
 
 from pitchfit import files
 from pitchfit.agent.config import AgentConfig
+from pitchfit.agent.soccer.player import Kit
+from pitchfit.agent.soccer.team import join
 from pitchfit.errors import PitchfitError
 from pitchfit.evaluation.play.match import MatchResult
 from pitchfit.evaluation.play.trials import solo_trial
+from pitchfit.gait.episodes import Episode
 from pitchfit.logs import read_log
 from pitchfit.platforms.rcsssmj.grounds import server_ground
+from pitchfit.platforms.rcsssmj.on_server import walk_through_agent
 from pitchfit.servers.process import free_ports
 from pitchfit.servers.rcsssmj.launch import local_server
+from tests.robot_logs import MODELS
 
 
 def test_alone_it_scores(kit):
     with server_ground(kit) as ground:
         assert solo_trial(ground, kit, (39.0, 4.0, 0.0), 43 + 3j, 30).seconds
+
+
+def test_trials_follow_the_side_and_the_field_that_a_running_server_gives(kit):
+    with local_server(field="fifa7vs7") as server:
+        with join(kit, server.host, server.agent_port, "Earlier", 1):
+            pass
+        with server_ground(kit, where=server) as ground:
+            assert ground.field == "fifa7vs7"
+            assert solo_trial(ground, kit, (14.0, 4.0, 0.0), 18 + 3j, 30).seconds
+            assert ground.body.perceive().on_right and ground.ball()[1].real > 27
+        with pytest.raises(PitchfitError, match="only before kick-off"):
+            time.sleep(0.5)  # the pause after a goal allows beams
+            walk_through_agent(kit.walk, [Episode(seconds=0.1)], server, 1)
+
+
+def test_the_server_survives_a_k1_touching_the_ball():
+    k1 = Kit.of(AgentConfig.load(MODELS / "rcsssmj-k1/agent.json"), "K1")
+    with server_ground(k1) as ground:
+        assert solo_trial(ground, k1, (39.0, 4.0, 0.0), 43 + 3j, 40).seconds
 
 
 def test_a_long_study_gets_a_new_server_before_half_time(kit, monkeypatch):

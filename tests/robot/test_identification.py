@@ -108,8 +108,8 @@ def test_adapt_gives_a_walk_that_stays_up_where_the_old_one_falls(
     )
     monkeypatch.setattr(adaptation, "identify_robot", lambda *_: found)
     monkeypatch.setattr(adaptation, "_WALK_TRIALS", ValidationSettings(push_runs=1))
-    brief = {"search": Search(generations=25, population=12, confirm_seeds=4)}
-    monkeypatch.setattr(adapting, "_LEARNING", adapting._LEARNING.model_copy(update=brief))
+    brief = Search(generations=12, population=12, confirm_seeds=4)
+    monkeypatch.setattr(adapting, "_LEARNING_SEARCH", brief)
     monkeypatch.setattr(adapting, "_STRIDE_SEARCH", Search(generations=1, seeds=1, confirm_seeds=2))
     monkeypatch.setattr(envelope, "SPRINTS", 3)
     monkeypatch.setattr(envelope, "COMMAND_RUNS", 6)

@@ -78,6 +78,8 @@ class Percept:
     """What teammates said."""
     score: tuple[int, int] = (0, 0)
     """Ours and theirs."""
+    on_right: bool = False
+    """Whether the team's frame is the server's, turned half round."""
 
 
 class SoccerBody(Protocol):

@@ -89,6 +89,7 @@ class RcsssmjSoccerBody(RcsssmjBody):
             opponents=players[False],
             heard=self._heard(message),
             score=(int(goals[not self._left]), int(goals[self._left])),
+            on_right=not self._left,
         )
 
     def _heard(self, message: bytes) -> list[bytes]:

@@ -14,9 +14,11 @@ from pitchfit.agent.soccer.team import Team, team_on, warm_up
 from pitchfit.documents import Document, Record
 from pitchfit.errors import PitchfitError
 from pitchfit.platforms.rcsssmj.grounds import FULL_RULES
+from pitchfit.platforms.rcsssmj.twin_server import twin_server
+from pitchfit.robot.twin import Twin
 from pitchfit.servers.address import Server
 from pitchfit.servers.process import LOOPBACK
-from pitchfit.servers.rcsssmj.launch import STOCK_PROGRAM, local_server
+from pitchfit.servers.rcsssmj.launch import STOCK_PROGRAM
 from pitchfit.servers.rcsssmj.trainer import Trainer
 
 LINE_UP_SECONDS = 1.5
@@ -92,7 +94,8 @@ def play_match(
     """
     for kit in kits.values():
         warm_up(kit)
-    with ExitStack() as teams_stay, _server(log, field, viewer_port, program) as server:
+    twins = [kit.walk.physics for kit in kits.values()]
+    with ExitStack() as teams_stay, _server(twins, log, field, viewer_port, program) as server:
         teams = []
         for name, kit in kits.items():
             say(f"{name} is joining")
@@ -120,7 +123,11 @@ def play_match(
 
 @contextmanager
 def _server(
-    log: Path | None, field: str, viewer_port: int | None, program: Sequence[str]
+    twins: Sequence[Twin],
+    log: Path | None,
+    field: str,
+    viewer_port: int | None,
+    program: Sequence[str],
 ) -> Iterator[Server]:
     options = [*FULL_RULES]
     if viewer_port:
@@ -131,7 +138,7 @@ def _server(
                 f"port {viewer_port} is taken or not allowed; choose another for the viewers"
             ) from error
         options += ["--sync", "--mport", str(viewer_port)]
-    with local_server(
-        log=log, field=field, realtime=bool(viewer_port), options=options, program=program
+    with twin_server(
+        *twins, log=log, field=field, realtime=bool(viewer_port), options=options, program=program
     ) as server:
         yield replace(server, monitor_port=viewer_port or server.monitor_port)

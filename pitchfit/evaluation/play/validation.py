@@ -80,6 +80,7 @@ def mean_of(values: Sequence[float]) -> float | None:
 def validate(
     ground: Ground, kit: Kit, settings: PlayValidation, say: Callable[[str], None] = lambda _: None
 ) -> PlayReport:
+    settings = settings.model_copy(update={"field": ground.field or settings.field})
     skills, tests = kit.play.skills, _Tests(ground, kit, settings, say)
     longest = max(usable(skills), key=lambda name: skills.all_kicks[name].launches[-1].speed)
     ahead = [name for name, kick in skills.standing_kicks.items() if not kick.direction]

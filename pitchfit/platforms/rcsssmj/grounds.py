@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 import numpy as np
@@ -26,50 +26,60 @@ RENEW_AFTER_SECONDS = 40 * 60
 
 
 class ServerGround(Ground):
+    """Places are in the team's frame, whichever side the server gave it."""
+
     def __init__(self, kit: Kit, body: SoccerBody, trainer: Trainer) -> None:
         self._body, self._trainer, self._kit = body, trainer, kit
-        self._latest = (0.0, 0j)
-        threading.Thread(target=self._watch, daemon=True).start()
+        self._latest, self._watcher = (0.0, 0j), BallWatcher(trainer.name)
+        threading.Thread(target=self._watch, args=(trainer, self._watcher), daemon=True).start()
+        self._side = -1 if self._idle_until(lambda _: bool(self._watcher.server)).on_right else 1
+        width = self._watcher.field_width
+        self.field = min(PITCHES, key=lambda name: abs(PITCHES[name].width - width))
 
     @property
     def body(self) -> SoccerBody:
         return self._body
 
-    def _watch(self) -> None:
-        trainer, watcher = self._trainer, BallWatcher(self._trainer.name)
+    def _watch(self, trainer: Trainer, watcher: BallWatcher) -> None:
         with suppress(PitchfitError):
             while True:
                 if seen := watcher.read(trainer.receive()):
                     self._latest = seen.time, complex(*seen.position[:2])
 
     def place(self, pose: Pose, ball: complex) -> None:
-        robot = self._kit.walk.robot
-        there, limp = (*pose[:2], robot.standing_height), np.zeros((len(robot.joints), 5))
+        height = self._kit.walk.robot.standing_height
         # The robot goes aside first, or the ball could be put down in its way.
-        self._trainer.move_agent(TEAM, UNUM, (*there[:2], 10 * there[2]), pose[2])
+        self._move(pose, 10 * height)
         self.launch(ball, 0j)
         self._trainer.drop_ball()
-        for moved in (False, True):
-            for _ in range(500):
-                percept = self.body.perceive()
-                if percept.mode == "game_over":
-                    raise PitchfitError(f"the game on {self._trainer.name} is over; restart it")
-                senses = percept.senses
-                self.body.answer(limp)
-                ready = abs(self.ball()[1] - ball) < 0.01 and senses[2] > 2 * there[2]
-                if math.dist(senses[:3], there) < 0.05 if moved else ready:
-                    break
-            else:
-                raise PitchfitError(f"{self._trainer.name} did not obey its trainer")
-            if not moved:
-                self._trainer.move_agent(TEAM, UNUM, there, pose[2])
+        self._idle_until(lambda p: abs(self.ball()[1] - ball) < 0.01 and p.senses[2] > 2 * height)
+        self._move(pose, height)
+        self._idle_until(lambda p: math.dist(p.senses[:3], (*pose[:2], height)) < 0.05)
+
+    def _move(self, pose: Pose, height: float) -> None:
+        (x, y, heading), side = pose, self._side
+        turned = heading if side > 0 else heading + math.pi
+        self._trainer.move_agent(TEAM, UNUM, (side * x, side * y, height), turned)
+
+    def _idle_until(self, is_ready: Callable[[Percept], bool]) -> Percept:
+        limp = np.zeros((len(self._kit.walk.robot.joints), 5))
+        for _ in range(500):
+            percept = self.body.perceive()
+            if percept.mode == "game_over":
+                raise PitchfitError(f"the game on {self._trainer.name} is over; restart it")
+            self.body.answer(limp)
+            if is_ready(percept):
+                return percept
+        raise PitchfitError(f"{self._trainer.name} did not obey its trainer")
 
     def launch(self, ball: complex, velocity: complex) -> None:
+        ball, velocity = self._side * ball, self._side * velocity
         position = (ball.real, ball.imag, self._kit.ball.rest_height)
         self._trainer.place_ball(position, (velocity.real, velocity.imag, 0.0))
 
     def ball(self) -> tuple[float, complex]:
-        return self._latest
+        time, place = self._latest
+        return time, self._side * place
 
 
 class _JoinedGround(ServerGround):

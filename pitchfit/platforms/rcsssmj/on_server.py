@@ -1,11 +1,13 @@
 """Walking episodes on the real server, through the `pitchfit agent` command as a user runs it."""
 
+import math
 import sys
 import tempfile
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
+from pitchfit.agent.walking import JUMP
 from pitchfit.errors import PitchfitError
 from pitchfit.gait.config import WalkConfig, WalkFile
 from pitchfit.gait.episodes import Episode, Plan, Trace, load_traces
@@ -31,7 +33,19 @@ def walk_through_agent(
     with tempfile.TemporaryDirectory(prefix="pitchfit-") as folder:
         WalkFile(walk=walk).save(path := Path(folder, "walk.json"))
         shares = share_out(episodes, 1 if address else servers)
-        return walk_on_server(path, walk.cycle, episodes, shares, walk=walk, address=address)
+        traces = walk_on_server(path, walk.cycle, episodes, shares, walk=walk, address=address)
+    if address and not all(map(_was_beamed, episodes, traces)):
+        raise PitchfitError(
+            f"the server at {address.host}:{address.agent_port} did not beam the robot, "
+            "which it does only before kick-off; restart it"
+        )
+    return traces
+
+
+def _was_beamed(episode: Episode, trace: Trace) -> bool:
+    """The server chooses the half."""
+    (x, y), (asked_x, asked_y) = trace.poses[0, :2], episode.start[:2]
+    return math.dist((abs(x), y), (abs(asked_x), asked_y)) < JUMP
 
 
 def walk_on_server(

@@ -57,8 +57,8 @@ class Rcsssmj(Platform):
     ) -> AbstractContextManager[Server]:
         from pitchfit.platforms.rcsssmj.twin_server import twin_server
 
-        twin = walk.twin if walk else None
-        return twin_server(twin, log=log, field=field or "fifa", options=FULL_RULES)
+        twins = [walk.physics] if walk else []
+        return twin_server(*twins, log=log, field=field or "fifa", options=FULL_RULES)
 
     def trainer(self, address: Address) -> Trainer:
         return Trainer.open(address.host, address.monitor_port)

@@ -1,4 +1,8 @@
-"""The installed rcssservermj, with a twin in place of its robot. Nothing on disk is changed."""
+"""The installed rcssservermj, with a twin in place of its robot. Nothing on disk is changed.
+
+Version 0.2.1 dies when the ball touches a geom that has no name, and none of the K1's has one.
+This server names them.
+"""
 
 import sys
 from collections import deque
@@ -9,16 +13,19 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from pitchfit import files
+from pitchfit.robot.from_model import twin_spec
 from pitchfit.robot.twin import Twin
 from pitchfit.servers.address import Server
 from pitchfit.servers.rcsssmj.launch import local_server
 
 
 @contextmanager
-def twin_server(twin: Twin | None, **settings: Any) -> Iterator[Server]:
-    """`settings` are those of `local_server`."""
+def twin_server(*twins: Twin, **settings: Any) -> Iterator[Server]:
+    """For these robots, with the first that is changed. `settings` are those of `local_server`."""
     with TemporaryDirectory() as folder:
-        if twin and not twin.is_stock:
+        needy = [each for each in twins if not each.is_stock]
+        if needy := needy or [each for each in twins if _unnamed(twin_spec(each))]:
+            twin = needy[0]
             # A twin that holds a model is too long for a command line.
             files.write_text(path := Path(folder, "twin.json"), twin.model_dump_json())
             at_once = () if twin.delay_cycles else ("--sequential",)
@@ -27,11 +34,13 @@ def twin_server(twin: Twin | None, **settings: Any) -> Iterator[Server]:
             yield server
 
 
+def _unnamed(spec: Any) -> list[Any]:
+    return [geom for geom in spec.geoms if (geom.contype or geom.conaffinity) and not geom.name]
+
+
 def _install(twin: Twin) -> None:
     from rcsssmj.resources.spec_provider import ModelSpecProvider
     from rcsssmj.sim.sim_agent import TypedSimAgent
-
-    from pitchfit.robot.from_model import twin_spec
 
     spec, load, set_actions = (
         twin_spec(twin),
@@ -40,7 +49,11 @@ def _install(twin: Twin) -> None:
     )
 
     def load_twin(provider: Any, robot: str, variant: str | None = None) -> Any:
-        return spec.copy() if robot == twin.robot else load(provider, robot, variant)
+        loaded = spec.copy() if robot == twin.robot else load(provider, robot, variant)
+        # The referee tells a hand by its geom's name.
+        for number, geom in enumerate(_unnamed(loaded) if loaded else ()):
+            geom.name = f"{geom.parent.name}_{number}"
+        return loaded
 
     def set_later(agent: Any, actions: list[Any]) -> None:
         waiting = vars(agent).setdefault("on_their_way", deque([[]] * (twin.delay_cycles - 1)))

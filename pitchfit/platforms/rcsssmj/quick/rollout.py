@@ -57,8 +57,8 @@ def walk(config: WalkConfig, episode: Episode, noise: np.ndarray | None = None) 
         cycles["noise"] = noise
     answers = np.zeros((config.physics.delay_cycles + 1, *walker.motors.shape))
     height, layers = config.robot.standing_height, walker.layers or _NO_LAYERS
-    robot: tuple[Any, ...] = (*figure, *walker.arrays, walker.schedule, layers)
-    count = _walk(*robot, answers, cycles, height)
+    given: list[Any] = [*figure, *walker.arrays, walker.schedule, layers, answers, cycles, height]
+    count = _walk(*given)
     trace = Trace(config.cycle, cycles["pose"][: count + 1].copy(), fell=count < len(cycles))
     return Walked(trace, cycles[:count])
 
