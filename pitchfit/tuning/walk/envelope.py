@@ -1,6 +1,6 @@
 """Finding by trial the limits within which a gait stays up."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from pitchfit.errors import PitchfitError
 from pitchfit.gait.config import Limits, Schedule, WalkConfig
@@ -14,9 +14,12 @@ _LATE_SPRINT = SPRINT.model_copy(update={"missed": 0.05})
 COMMANDS = Task(kind="commands", seconds=30, push=0.01, missed=0.05)
 _PROBE = Task(kind="sprint", seconds=14, stop_seconds=4)
 SPRINTS, COMMAND_RUNS, BATCH = 16, 32, 8
-_SPRINT_SCREENS = (SPRINT, 120, 1), (_LATE_SPRINT, 80, 3)
+Screen = tuple[Task, int, int]
 """A task, its runs and the falls allowed. Rare falls show only in many runs, which the search's
-quicker physics makes first. A long burst of missed actions fells a gait at any speed."""
+quicker physics makes first."""
+SELDOM_LATE: tuple[Screen, ...] = ((SPRINT, 120, 1),)
+OFTEN_LATE = (*SELDOM_LATE, (_LATE_SPRINT, 80, 3))
+"""A long burst of missed actions fells any fast gait, so a few falls are borne."""
 _COMMAND_SCREEN = COMMANDS, 300, 3
 SLOWEST = 0.1
 _MOST_CAUTION = 12
@@ -48,12 +51,14 @@ def mostly_falls(config: WalkConfig) -> bool:
     return not holds(config, _PROBE, 3, 1, in_process)
 
 
-def with_held_speed(config: WalkConfig, run: Workers, say: Callable[[str], None]) -> WalkConfig:
+def with_held_speed(
+    config: WalkConfig, run: Workers, say: Callable[[str], None], screens: Sequence[Screen]
+) -> WalkConfig:
     """`config`, with the highest top speed, up to its own, at which it stays up."""
     step = 0.02
     while config.limits.forward >= SLOWEST:
         say(f"sprinting at {config.limits.forward:.2f} m/s")
-        seldom = all(holds(config, *each, run, quickly=True) for each in _SPRINT_SCREENS)
+        seldom = all(holds(config, *each, run, quickly=True) for each in screens)
         if seldom and holds(config, SPRINT, SPRINTS, 0, run):
             return config
         config = limited(config, forward=round((1 - step) * config.limits.forward, 3))
@@ -61,15 +66,20 @@ def with_held_speed(config: WalkConfig, run: Workers, say: Callable[[str], None]
     raise PitchfitError("the gait falls at every speed; tune it for longer")
 
 
-def with_safe_envelope(config: WalkConfig, run: Workers, say: Callable[[str], None]) -> WalkConfig:
+def with_safe_envelope(
+    config: WalkConfig,
+    run: Workers,
+    say: Callable[[str], None],
+    screens: Sequence[Screen] = OFTEN_LATE,
+) -> WalkConfig:
     """`config`, with limits lowered until it holds its top speed and bears random commands."""
-    config = with_held_speed(config, run, say)
+    config = with_held_speed(config, run, say, screens)
     for caution in range(_MOST_CAUTION):
         tried = cautious(config, caution)
         say(f"random commands, with {tried.limits.sideways:.2f} m/s sideways")
         seldom = holds(tried, *_COMMAND_SCREEN, run, quickly=True)
         if seldom and holds(tried, COMMANDS, COMMAND_RUNS, 1, run):
-            return with_held_speed(tried, run, say) if caution else tried
+            return with_held_speed(tried, run, say, screens) if caution else tried
     raise PitchfitError("random commands fell the gait within any limits; tune it for longer")
 
 
