@@ -27,14 +27,15 @@ class Result:
     sections: Sequence[Section] = ()
 
 
-def main(name: str, study: Callable[..., Result], **defaults: int) -> None:
+def main(name: str, study: Callable[..., Result], **defaults: int | str) -> None:
     """Each of `defaults` is an option, which reaches `study` after the kit and `say`."""
     parser = argparse.ArgumentParser(
         description=study.__doc__, epilog=f"Writes reports/PROFILE/{name}/ and an MLflow run."
     )
     parser.add_argument("config", nargs="?", type=Path, default="models/rcsssmj-t1/agent.json")
     for option, default in defaults.items():
-        parser.add_argument(f"--{option}", type=_count, default=default, help=f"default {default}")
+        kind = _count if isinstance(default, int) else str
+        parser.add_argument(f"--{option}", type=kind, default=default, help=f"default {default}")
     options = vars(parser.parse_args())
     try:
         _run(name, options.pop("config"), partial(study, **options), options)

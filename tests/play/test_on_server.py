@@ -4,6 +4,7 @@ import gzip
 import json
 import shutil
 import socket
+import sys
 import time
 
 import pandas as pd
@@ -14,7 +15,7 @@ from pitchfit.agent.config import AgentConfig
 from pitchfit.agent.soccer.player import Kit
 from pitchfit.agent.soccer.team import join
 from pitchfit.errors import PitchfitError
-from pitchfit.evaluation.play.match import MatchResult
+from pitchfit.evaluation.play.match import MatchResult, Visitor, play_match
 from pitchfit.evaluation.play.trials import solo_trial
 from pitchfit.gait.episodes import Episode
 from pitchfit.logs import read_log
@@ -80,6 +81,19 @@ def test_a_match_is_played_from_both_sides_and_leaves_a_log_and_a_report(cli, co
         (log.robots.team == "Right") & log.robots.t.between(result.kick_off, waiting)
     ]
     assert 5.5 < right.x.min() <= right.x.max() < 15
+
+
+def test_any_team_plays_by_its_start_command(kit, config, tmp_path):
+    words = ["team", str(config), "--port", "{port}", "--team", "{team}", "--players", "1"]
+    visitor = Visitor([sys.executable, "-m", "pitchfit", *words], tmp_path)
+    result = play_match({"Guests": visitor, "Hosts": kit}, [7], 1, "fifa7vs7")
+    assert [(side.name, len(side.players)) for side in result.sides] == [
+        ("Guests", 0),
+        ("Hosts", 1),
+    ]
+    broken = Visitor([sys.executable, "-c", "exit('no licence')"], tmp_path)
+    with pytest.raises(PitchfitError, match="Guests did not bring 1 players: no licence"):
+        play_match({"Guests": broken, "Hosts": kit}, [7], 1, "fifa7vs7")
 
 
 def test_a_match_keeps_its_log_if_the_server_dies(cli, config, tmp_path, monkeypatch):

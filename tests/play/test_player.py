@@ -12,7 +12,7 @@ from pitchfit.agent.soccer.player import Player
 from pitchfit.agent.soccer.world import flat
 from pitchfit.evaluation.play.chasing import mean_interval, velocity_to
 from pitchfit.evaluation.play.lateness import LateGround
-from pitchfit.evaluation.play.match import Appearance, Side
+from pitchfit.evaluation.play.match import Appearance, Side, lead
 from pitchfit.evaluation.play.trials import GetUpTrial, KickTrial, chase_trial
 from pitchfit.evaluation.play.validation import PlayReport, PlayValidation, validate
 from pitchfit.gait.controller import ANGLES
@@ -88,6 +88,15 @@ def test_an_interval_is_students():
     interval = mean_interval(np.array([1.0, 2.0, 3.0]))
     assert (interval.low, interval.high) == pytest.approx((-0.484, 4.484), abs=1e-3)
     assert mean_interval(np.ones(1)).value is None
+
+
+def test_matches_that_all_end_alike_still_leave_the_lead_uncertain():
+    goalless, narrow = lead([0] * 4, [0] * 4), lead([1] * 4, [0] * 4)
+    assert (goalless.low, goalless.high) == pytest.approx((-0.796, 0.796), abs=1e-3)
+    assert narrow.low < 0 < lead([3] * 8, [0] * 8).low
+    assert lead([9, 0, 0], [0, 0, 6]).high == pytest.approx(
+        mean_interval(np.array([9, 0, -6])).high
+    )
 
 
 def test_time_with_two_attackers_is_counted():

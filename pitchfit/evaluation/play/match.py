@@ -1,28 +1,34 @@
 """A match between two configs, on a server of its own."""
 
+import math
 import socket
-from collections.abc import Callable, Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
+from scipy import stats
+
 from pitchfit.agent.soccer.config import Role
 from pitchfit.agent.soccer.player import Kit
 from pitchfit.agent.soccer.team import Team, team_on, warm_up
-from pitchfit.documents import Document, Record
+from pitchfit.documents import Document, Estimate, Record
 from pitchfit.errors import PitchfitError
 from pitchfit.platforms.rcsssmj.grounds import FULL_RULES
 from pitchfit.platforms.rcsssmj.twin_server import twin_server
 from pitchfit.robot.twin import Twin
 from pitchfit.servers.address import Server
-from pitchfit.servers.process import LOOPBACK
+from pitchfit.servers.process import LOOPBACK, guarded
 from pitchfit.servers.rcsssmj.launch import STOCK_PROGRAM
 from pitchfit.servers.rcsssmj.trainer import Trainer
 
 LINE_UP_SECONDS = 1.5
 TELL_SECONDS = 5.0
+VISITOR_SECONDS = 180.0
 
 
 class Appearance(Record):
@@ -37,6 +43,7 @@ class Side(Record):
     name: str
     goals: int
     players: tuple[Appearance, ...]
+    """None are known of a `Visitor`."""
 
     @classmethod
     def of(cls, team: Team) -> "Side":
@@ -55,10 +62,10 @@ class Side(Record):
         """Up to the time `end`, for how long more than one player took itself for the attacker."""
         changes = sorted((t, each.unum, role) for each in self.players for t, role in each.roles)
         roles, total = {}, 0.0
-        for (time, unum, role), (until, *_) in pairwise([*changes, (end, 0, "attacker")]):
+        for (since, unum, role), (until, *_) in pairwise([*changes, (end, 0, "attacker")]):
             roles[unum] = role
             if list(roles.values()).count("attacker") > 1:
-                total += max(min(until, end) - time, 0)
+                total += max(min(until, end) - since, 0)
         return round(total, 3)
 
 
@@ -78,8 +85,52 @@ class MatchResult(Document):
         return ", ".join(f"{side.name} {side.goals}" for side in self.sides)
 
 
+def lead(scored: Sequence[int], conceded: Sequence[int]) -> Estimate:
+    """Goals a match, with Student's 95 % interval.
+
+    A few matches may all end alike by chance. So their variance is taken as no less than that of
+    goals which fall at random, at the rate seen, with one goal more.
+    """
+    if (count := len(scored)) < 2:
+        return Estimate(reason="an interval takes two matches or more")
+    leads, at_random = np.subtract(scored, conceded), (sum(scored) + sum(conceded) + 1) / count
+    error = math.sqrt(max(leads.var(ddof=1), at_random) / count)
+    mean, half = float(leads.mean()), stats.t.ppf(0.975, count - 1) * error
+    return Estimate(value=mean, low=mean - half, high=mean + half)
+
+
+@dataclass(frozen=True)
+class Visitor:
+    """Any team, by the command that starts its players."""
+
+    command: Sequence[str]
+    """`{host}`, `{port}` and `{team}` in its words are filled in."""
+    folder: Path
+
+    @contextmanager
+    def joined(self, server: Server, name: str, players: int) -> Iterator[None]:
+        words = self.command
+        for key, value in {"host": server.host, "port": server.agent_port, "team": name}.items():
+            words = [word.replace(f"{{{key}}}", str(value)) for word in words]
+        wanted, deadline = _joins(server) + players, time.monotonic() + VISITOR_SECONDS
+        with guarded(words, cwd=self.folder) as process:
+            while _joins(server) < wanted:
+                if process.exit_code is not None or time.monotonic() > deadline:
+                    raise PitchfitError(
+                        f"{name} did not bring {players} players: {process.last_words()}"
+                    )
+                time.sleep(0.05)
+            yield
+            if process.exit_code is not None:
+                raise PitchfitError(f"{name} left during the match: {process.last_words()}")
+
+
+def _joins(server: Server) -> int:
+    return server.process.output().count("joined the game")
+
+
 def play_match(
-    kits: dict[str, Kit],
+    kits: Mapping[str, Kit | Visitor],
     numbers: Sequence[int],
     seconds: float,
     field: str,
@@ -88,19 +139,27 @@ def play_match(
     viewer_port: int | None = None,
     program: Sequence[str] = STOCK_PROGRAM,
 ) -> MatchResult:
-    """`kits` has one team or two, by name, the left one first.
+    """`kits` has one team or two, by name, the left one first. At least one is a `Kit`.
 
     With a `viewer_port`, monitors can connect there, and the match is no faster than real time.
     """
-    for kit in kits.values():
-        warm_up(kit)
-    twins = [kit.walk.physics for kit in kits.values()]
-    with ExitStack() as teams_stay, _server(twins, log, field, viewer_port, program) as server:
+    own = [kit for kit in kits.values() if isinstance(kit, Kit)]
+    for each in own:
+        warm_up(each)
+    twins = [each.walk.physics for each in own]
+    with (
+        ExitStack() as teams_stay,
+        _server(twins, log, field, viewer_port, program) as server,
+        ExitStack() as visits,
+    ):
         teams = []
         for name, kit in kits.items():
             say(f"{name} is joining")
-            joined = team_on(kit, server.host, server.agent_port, name, numbers)
-            teams.append(teams_stay.enter_context(joined))
+            if isinstance(kit, Visitor):
+                visits.enter_context(kit.joined(server, name, len(numbers)))
+            else:
+                joined = team_on(kit, server.host, server.agent_port, name, numbers)
+                teams.append(teams_stay.enter_context(joined))
         first = teams[0]
         first.play(LINE_UP_SECONDS)
         with Trainer.open(server.host, server.monitor_port) as trainer:
@@ -117,7 +176,8 @@ def play_match(
                 team.check()
             if first.percept.mode == "game_over":
                 break
-        sides = tuple(Side.of(team) for team in teams)
+        known, conceded = {team.name: Side.of(team) for team in teams}, first.percept.score[1]
+        sides = tuple(known.get(n) or Side(name=n, goals=conceded, players=()) for n in kits)
         return MatchResult(field=field, kick_off=start, seconds=seconds, sides=sides)
 
 
