@@ -36,7 +36,8 @@ class RcsssmjBody:
         except ConnectionLost as error:
             raise PitchfitError(
                 f"{connection.name} refused {robot.name} number {unum} of {team}: the number is "
-                "taken or too high, two other teams are playing, or it has no such robot"
+                "taken or too high, the team is full (the default rules allow seven players), "
+                "two other teams are playing, or it has no such robot"
             ) from error
 
     def sense(self) -> np.ndarray:

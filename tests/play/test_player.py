@@ -119,6 +119,18 @@ def test_the_goalkeeper_does_not_claim_the_attack_at_the_kick_off(kit, ground):
     assert keeper.model.ball_at(percept.time)
 
 
+def test_whoever_took_a_goal_kick_leaves_the_next_touch_to_a_teammate(kit, ground):
+    ground.place((-51.0, 0.0, 0.0), -48 + 0j)
+    ground.mode, player, roles = "our_goal_kick", Player(kit, 7), []
+    for _ in range(500):
+        if player.mover.kicks:
+            ground.mode = "play_on"
+        percept = replace(ground.perceive(), teammates={2: 40 + 30j})
+        ground.answer(*player.step(percept))
+        roles += [player.role] * player.mover.kicks
+    assert len(roles) > 100 and set(roles[50:]) == {"forward"}
+
+
 @pytest.mark.parametrize(("pitch", "height", "is_down"), [(1.57, 0.1, True), (0, 0.66, False)])
 def test_a_jump_of_its_place_ends_a_get_up_only_if_it_is_upright(kit, pitch, height, is_down):
     def percept(time, x, pitch, height):

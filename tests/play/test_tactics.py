@@ -92,6 +92,12 @@ def test_restarts_keep_a_player_where_the_rules_allow(kit, place, ball):
     assert positions.lawful(world_with(kit, ball), place, 1.0) == place
 
 
+def test_pass_mode_leaves_the_goalkeeper_before_its_line(kit):
+    world = world_with(kit, -49 + 0j, "their_pass")
+    assert positions.lawful(world, station(kit, 1, world), 1.0).real > -52.5
+    assert abs(positions.lawful(world, -49.1 + 0j, 0.5) + 49) == pytest.approx(1.5)
+
+
 @pytest.mark.parametrize(
     ("name", "left", "right"),
     [
@@ -101,6 +107,7 @@ def test_restarts_keep_a_player_where_the_rules_allow(kit, place, ball):
         ("KickIn_Right", "their_free_kick", "our_free_kick"),
         ("corner_kick_left", "our_free_kick", "their_free_kick"),
         ("goal_kick_right", "their_goal_kick", "our_goal_kick"),
+        ("pass_left", "our_pass", "their_pass"),
         ("PlayOn", "play_on", "play_on"),
         ("GameOver", "game_over", "game_over"),
     ],

@@ -13,8 +13,8 @@ from pitchfit.agent.config import AgentConfig
 from pitchfit.agent.simspark.body import SimsparkBody
 from pitchfit.agent.simspark.nao import BODY_TYPES, nao
 from pitchfit.agent.soccer.config import PlayConfig
-from pitchfit.agent.soccer.player import Kit
-from pitchfit.agent.soccer.team import team_on
+from pitchfit.agent.soccer.player import Kit, Player
+from pitchfit.agent.soccer.team import join, team_on
 from pitchfit.ball.results import BallReport
 from pitchfit.gait.config import WalkFile
 from pitchfit.gait.controller import ANGLES
@@ -54,6 +54,24 @@ def test_each_body_type_has_its_own_legs(name, read_poses, foot_errors):
             body.act(motors)
     poses = list(read_poses(frames).values())[-1]
     assert np.max(foot_errors(robot, angles, poses), axis=0)[0] < 0.012
+
+
+def test_a_player_changes_ends_with_its_team(config):
+    kit = Kit.of(config, "nao")
+    rules = {"ChangeSidesInSecondHalf": True, "RuleHalfTime": 3}
+    with (
+        local_server(variables=rules) as server,
+        join(kit, server.host, server.agent_port, "team", 2) as body,
+    ):
+        player, seen = Player(kit, 2), []
+        for cycle in range(400):
+            if cycle == 100:
+                server.monitor.send(b"(kickOff Left)")
+            server.monitor.waiting()
+            seen.append(player.run_cycle(body))
+    first, second = seen[90], seen[-1]
+    assert (first.on_right, second.on_right, second.mode) == (False, True, "line_up")
+    assert second.senses[:2] == pytest.approx(first.senses[:2], abs=0.5)
 
 
 def test_a_server_that_hangs_is_replaced(monkeypatch):

@@ -6,7 +6,7 @@ the opponents' goal along +x. Points on the ground are complex numbers, x + iy.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from typing import Literal, Protocol, cast
 
 import numpy as np
 
@@ -21,9 +21,13 @@ Mode = Literal[
     "their_free_kick",
     "our_goal_kick",
     "their_goal_kick",
+    "our_pass",
+    "their_pass",
     "game_over",
 ]
-"""`line_up` is before the kick-off and after a goal. Any other restart is a free kick."""
+"""`line_up` is before the kick-off and after a goal. A `pass` is SimSpark's pass mode, in which
+opponents keep `PASS_DISTANCE` from the ball. Any other restart is a free kick."""
+PASS_DISTANCE = 1.0
 
 
 def mode_from(name: str, left: bool) -> Mode:
@@ -33,12 +37,9 @@ def mode_from(name: str, left: bool) -> Mode:
         return "line_up"
     if side not in ("left", "right"):
         return "game_over" if side == "gameover" else "play_on"
-    ours = (side == "left") == left
-    if kind == "kickoff":
-        return "our_kick_off" if ours else "their_kick_off"
-    if kind == "goal_kick":
-        return "our_goal_kick" if ours else "their_goal_kick"
-    return "our_free_kick" if ours else "their_free_kick"
+    owner = "our" if (side == "left") == left else "their"
+    restarts = {"kickoff": "kick_off", "goal_kick": "goal_kick", "pass": "pass"}
+    return cast(Mode, f"{owner}_{restarts.get(kind, 'free_kick')}")
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,8 @@ JUMP = 0.3
 """A torso that moves this many standing heights in a cycle has been put there."""
 BEAM_CYCLES = 3
 STOPPED: tuple[Mode, ...] = ("line_up", "game_over")
-OPEN_PLAY: tuple[Mode, ...] = ("play_on", "our_kick_off", "our_free_kick", "our_goal_kick")
+OUR_RESTARTS: tuple[Mode, ...] = ("our_kick_off", "our_free_kick", "our_goal_kick")
+OPEN_PLAY: tuple[Mode, ...] = ("play_on", "our_pass", *OUR_RESTARTS)
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,7 @@ class Player:
         self._world: World | None = None
         self._last: Percept | None = None
         self._beams = self._turn = 0
+        self._struck_restart = False
         self._took_restart_at: float | None = None
 
     @property
@@ -127,6 +129,10 @@ class Player:
                 else tactics.behaviour("attacker", area)
             )
             return self.attack.intent(world, ball, behaviour)
+        if self._claim.attacking and world.mode == "their_pass":
+            # It lasts only seconds, so the attacker waits between the ball and the goal.
+            way = -world.pitch.length / 2 - flat(ball.position)
+            return self._take_up(world, ball, flat(ball.position) + 0.01 * way)
         behaviour = tactics.behaviour(tactics.role_of(self.unum), area)
         place = positions.station(world, ball, behaviour, tactics, self.unum, self._size)
         return self._take_up(world, ball, place)
@@ -144,8 +150,8 @@ class Player:
         is_there = abs(place - world.place) < slack * tactics.in_place * self._size
         if is_there and abs(wrapped(facing - world.heading)) < slack * tactics.turn_to_ball:
             return STAND
-        barred = world.mode in ("their_free_kick", "their_kick_off")
-        keep = world.pitch.circle + margin / 2 if barred else 0.8 * tactics.room * self._size
+        barred = positions.barred_radius(world)
+        keep = barred + margin / 2 if barred else 0.8 * tactics.room * self._size
         if self.role != "goalkeeper" or barred:
             place = positions.waypoint(world.place, place, centre, keep)
         return GoTo(place, facing)
@@ -185,10 +191,13 @@ class Player:
 
     def _mind_second_touch(self, before: World, now: World) -> None:
         """Whoever takes a restart may not touch the ball again until another player has."""
+        struck = self._struck_restart or self.mover.is_kicking
+        # A goal kick lasts until the ball has left the area, which can be after the kick has ended.
+        self._struck_restart = struck and now.mode in OUR_RESTARTS
         if now.mode != "play_on" or not now.teammates or now.ball is None:
             self._took_restart_at = None
-        elif before.mode in ("our_kick_off", "our_free_kick"):
-            if self.mover.is_kicking or abs(flat(now.ball.position) - now.place) < self._size:
+        elif before.mode in OUR_RESTARTS:
+            if struck or abs(flat(now.ball.position) - now.place) < self._size:
                 self._took_restart_at = now.time
         elif self._took_restart_at is not None and (event := self.model.tracker.event):
             ball, others = (

@@ -5,7 +5,7 @@ import cmath
 import numpy as np
 
 from pitchfit.agent.soccer.config import Behaviour, Tactics
-from pitchfit.agent.soccer.percept import Pitch
+from pitchfit.agent.soccer.percept import PASS_DISTANCE, Pitch
 from pitchfit.agent.soccer.world import World, flat
 from pitchfit.ball.prediction import Ball
 from pitchfit.gait.skills.steering import within
@@ -39,6 +39,13 @@ def _guard(pitch: Pitch, ball: Ball, depth: float) -> complex:
     return goal + complex(depth, within(way.imag * 2 * depth / max(way.real, depth), -mouth, mouth))
 
 
+def barred_radius(world: World) -> float:
+    """How far from the ball the rules keep it."""
+    if world.mode in ("their_free_kick", "their_kick_off"):
+        return world.pitch.circle
+    return PASS_DISTANCE if world.mode == "their_pass" else 0.0
+
+
 def lawful(world: World, place: complex, margin: float) -> complex:
     """The nearest place to `place` that the play mode allows."""
     pitch = world.pitch
@@ -46,8 +53,8 @@ def lawful(world: World, place: complex, margin: float) -> complex:
         place = complex(min(place.real, -margin), place.imag)
     if world.mode == "their_kick_off":
         return _outside(place, 0j, pitch.circle + margin)
-    if world.mode == "their_free_kick" and world.ball:
-        return _outside(place, flat(world.ball.position), pitch.circle + margin)
+    if (radius := barred_radius(world)) and world.ball:
+        return _outside(place, flat(world.ball.position), radius + margin)
     if world.mode == "their_goal_kick":
         return complex(min(place.real, pitch.length / 2 - pitch.goal_area[0] - margin), place.imag)
     return place

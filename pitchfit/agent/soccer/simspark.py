@@ -21,6 +21,8 @@ PITCH = Pitch(
     goal_area=(_FIELD.penalty_length, _FIELD.penalty_width),
     circle=_FIELD.circle_radius,
 )
+LOOK_ROUND_SECONDS, CLEAR_OF_THE_LINE = 0.5, 0.3
+"""How long after a beam, and how far from the halfway line (m), its half can be told."""
 
 
 def sight_error(distance: float) -> float:
@@ -32,7 +34,7 @@ class SimsparkSoccerBody:
     def __init__(self, body: SimsparkBody, team: str, unum: int) -> None:
         self._body, self._team, self._unum = body, team, unum
         self._left = body.side == "left"
-        self._to_team = np.array([1.0, 1.0, 1.0] if self._left else [-1.0, -1.0, 1.0])
+        self._beamed_at: float | None = None
 
     @classmethod
     def join(cls, connection: Connection, kit: Kit, team: str, unum: int) -> Self:
@@ -41,6 +43,7 @@ class SimsparkSoccerBody:
     def perceive(self) -> Percept:
         body = self._body
         senses, message = body.sense(), body.message
+        self._mind_side(senses[0])
         ball, error = None, 0.0
         players: dict[bool, dict[int, complex]] = {True: {}, False: {}}
         if b"(See" in message:
@@ -64,13 +67,26 @@ class SimsparkSoccerBody:
             opponents=players[False],
             heard=protocol.heard_from(self._team, message),
             score=(left, right) if self._left else (right, left),
+            on_right=not self._left,
         )
 
+    def _mind_side(self, x: float) -> None:
+        """The server may swap the teams at half-time, and does not say so. But it beams a player
+        into its own half."""
+        body = self._body
+        if self._beamed_at is not None and body.time > self._beamed_at + LOOK_ROUND_SECONDS:
+            is_lined_up = mode_from(body.server_mode, self._left) == "line_up"
+            if is_lined_up and body.odometry.is_localised and abs(x) > CLEAR_OF_THE_LINE:
+                self._left = x < 0
+            self._beamed_at = self._beamed_at if is_lined_up else None
+
     def _sighted(self, polar: np.ndarray) -> np.ndarray:
-        return np.asarray(self._body.odometry.sighted(polar) * self._to_team)
+        side = 1 if self._left else -1
+        return np.asarray(self._body.odometry.sighted(polar) * (side, side, 1))
 
     def answer(self, motors: np.ndarray, say: bytes = b"") -> None:
         self._body.act(motors, protocol.say_message(say) if say else b"")
 
     def line_up(self, place: complex) -> None:
+        self._beamed_at = self._body.time
         self._body.beam(place.real, place.imag, 0.0)
