@@ -60,7 +60,7 @@ def test_an_exported_config_walks_on_the_server_as_it_does_in_process(cli, serve
     options = ["--port", server.agent_port, "--unum", 2, "--beam", "-9,8,0.5", "--trace", trace]
     done = cli("agent", config, "--walk", "-7,0,0.4", "--seconds", 4, *options)
     assert done.code == 0
-    assert "walking at -0.5,0,0.4" in done.err
+    assert f"walking at {walk.limits.clamp((-7, 0, 0.4))[0]:.3g},0," in done.err
     (real,) = load_traces(trace, walk.cycle)
     simulated = roll_out(walk, Episode(seconds=4, commands=[(0, (-7, 0, 0.4))], start=(-9, 8, 0.5)))
     assert real.speed_between(2, 4) > 0.4

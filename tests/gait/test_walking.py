@@ -130,7 +130,7 @@ def test_steps_that_are_locked_to_the_cycle_are_all_alike(config, recorded, lock
 
 def test_a_lead_takes_the_path_into_the_curve(config):
     untrimmed, episode = (
-        changed(config, side_gain=-2),
+        changed(config.model_copy(update={"reflexes": None}), side_gain=-2),
         Episode(seconds=6, commands=[(0, (0.5, 0, 0.6))]),
     )
     plain, led = (

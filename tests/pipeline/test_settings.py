@@ -83,11 +83,13 @@ def test_a_wheel_carries_all_that_init_copies():
 
 def test_each_stage_depends_on_the_list_of_its_own_modules():
     used = set()
-    for name, stage in read_params(ROOT / "dvc.yaml")["stages"].items():
-        if name != "code":
-            [module] = re.findall(r"^\$\{run\}[.\w]*\.(\w+)", stage["do"]["cmd"])
-            assert f".code/{module}.json" in stage["do"]["deps"]
-            used.add(module)
+    for pipeline in ("dvc.yaml", "recipe/dvc.yaml"):
+        for name, stage in read_params(ROOT / pipeline)["stages"].items():
+            if name != "code":
+                [module] = re.findall(r"^\$\{run\}[.\w]*\.(\w+)", stage["do"]["cmd"])
+                only_copies = module == "install" or stage["do"].get("always_changed")
+                assert only_copies or f".code/{module}.json" in stage["do"]["deps"]
+                used.add(module)
     lists = stamps()
     assert used == set(lists)
 

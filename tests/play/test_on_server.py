@@ -70,7 +70,8 @@ def test_a_match_is_played_from_both_sides_and_leaves_a_log_and_a_report(cli, co
     assert result.sides[0].players[0].kicks >= 1
     assert result.provenance.inputs == {str(config): files.sha256(config)}
     kicks = pd.read_csv(tmp_path / "events.csv").query("event == 'kick'")
-    assert list(kicks.robot) == ["left-7"] * result.sides[0].players[0].kicks
+    assert kicks.robot.iloc[0] == "left-7"
+    assert (kicks.robot == "left-7").sum() == result.sides[0].players[0].kicks
     assert f"Right played {config}" in (tmp_path / "report.html").read_text()
     assert log.ball.x.max() > 3
     lined_up = log.robots[log.robots.t >= result.kick_off].groupby("team").x.first()

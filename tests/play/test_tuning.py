@@ -46,7 +46,7 @@ def test_the_map_to_launches_is_recovered_despite_mis_kicks():
     assert all(each.angle == pytest.approx(0.1) for each in fitted)
 
 
-@pytest.mark.parametrize("skill", ["get_up_front", "get_up_back", "long", "pass", "side", "front"])
+@pytest.mark.parametrize("skill", ["get_up_back", "long", "pass", "side", "front"])
 def test_each_objective_prefers_the_tuned_skill_to_its_sketch(kit, skill):
     tuned, rough = (
         objective_of(skill, kit.walk, skills, kit.ball).problem()

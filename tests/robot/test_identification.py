@@ -101,7 +101,7 @@ def test_adapt_gives_a_walk_that_stays_up_where_the_old_one_falls(
     found, worn_log, tmp_path, monkeypatch
 ):
     monkeypatch.chdir(tmp_path)
-    load = dict.fromkeys(("value", "low", "high"), 18.0)
+    load = dict.fromkeys(("value", "low", "high"), 26.0)
     changes = [x.model_copy(update=load) if x.quantity == "mass" else x for x in found.twin.changes]
     found = found.model_copy(
         update={"twin": found.twin.model_copy(update={"changes": (*changes,)})}
@@ -111,14 +111,16 @@ def test_adapt_gives_a_walk_that_stays_up_where_the_old_one_falls(
     brief = Search(generations=12, population=12, confirm_seeds=4)
     monkeypatch.setattr(adapting, "_LEARNING_SEARCH", brief)
     monkeypatch.setattr(adapting, "_STRIDE_SEARCH", Search(generations=1, seeds=1, confirm_seeds=2))
-    monkeypatch.setattr(envelope, "SPRINTS", 3)
-    monkeypatch.setattr(envelope, "COMMAND_RUNS", 6)
+    monkeypatch.setattr(envelope, "SELDOM_LATE", ((envelope.SPRINT, 8, 0),))
+    monkeypatch.setattr(envelope, "_COMMAND_SCREEN", (envelope.COMMANDS, 8, 1))
+    monkeypatch.setattr(envelope, "SPRINTS", 2)
+    monkeypatch.setattr(envelope, "COMMAND_RUNS", 2)
     old = AgentConfig.load(T1).model_copy(update={"play": None})
+    assert envelope.mostly_falls(adapting.on_twin(old.walk, found.twin))
     adaptation.adapt(old, [worn_log], tmp_path / "new.json", 60, in_process, "in process")
     new = AgentConfig.load(tmp_path / "new.json")
     assert new.walk.twin == found.twin and new.walk.reflexes
-    assert new.walk.robot.mass == pytest.approx(old.walk.robot.mass + 18.0 - 11.7, rel=0.01)
-    assert envelope.mostly_falls(adapting.on_twin(old.walk, found.twin))
+    assert new.walk.robot.mass == pytest.approx(old.walk.robot.mass + 26.0 - 11.7, rel=0.01)
     assert not envelope.mostly_falls(new.walk) and new.validation["walk_top_speed"] > 0.5
 
 

@@ -58,3 +58,10 @@ def test_varied_physics_depends_on_the_seed_alone(config):
     varied = STROLL.model_copy(update={"varied": 0.1})
     first, again, plain = (walk(config, each).trace for each in (varied, varied, STROLL))
     assert gap(first, again) == 0 < gap(first, plain)
+
+
+def test_a_push_that_blows_it_up_is_a_fall_with_a_finite_trace(config):
+    for push in (30.0, -200.0, 1e6):
+        walked = walk(config, Episode(seconds=3, pushes=[(1.0, push, push)]))
+        assert walked.trace.fell and np.abs(walked.trace.poses).max() < 100
+        assert np.isfinite(walked.cycles["felt"]).all()

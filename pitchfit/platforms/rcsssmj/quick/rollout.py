@@ -59,7 +59,12 @@ def walk(config: WalkConfig, episode: Episode, noise: np.ndarray | None = None) 
     height, layers = config.robot.standing_height, walker.layers or _NO_LAYERS
     given: list[Any] = [*figure, *walker.arrays, walker.schedule, layers, answers, cycles, height]
     count = _walk(*given)
-    trace = Trace(config.cycle, cycles["pose"][: count + 1].copy(), fell=count < len(cycles))
+    poses = cycles["pose"][: count + 1].copy()
+    # A violent push can blow the integration up, which counts as a fall.
+    is_sane = np.abs(np.diff(poses[:, :3], axis=0)).max(axis=1) < height
+    if not (is_sane := is_sane & np.isfinite(poses[1:]).all(axis=1)).all():
+        count = int(is_sane.argmin())
+    trace = Trace(config.cycle, poses[: count + 1], fell=count < len(cycles))
     return Walked(trace, cycles[:count])
 
 
