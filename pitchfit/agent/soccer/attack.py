@@ -62,10 +62,17 @@ class Attack:
             return self._kick(world, rest, behaviour, ready=False)
         x, y = world.pitch.share(rest)
         if rest.real < now.real or max(abs(x), abs(y)) > 1 > abs(world.pitch.share(now)[1]) > x:
-            return self.chase(world.place, ball)
+            return self._head_off(world, ball)
         # It is rolling the right way: follow it, and wait where the run-up will start.
         direction, steering = self._aim(world, rest, behaviour)[0].direction, self._skills.steering
         return GoTo(rest - cmath.rect(steering.run_up + self._size, direction), direction, now)
+
+    def _head_off(self, world: World, ball: Ball) -> GoTo:
+        """From the wrong side it overtakes the ball, which it would otherwise push on."""
+        chase, now = self.chase(world.place, ball), flat(ball.position)
+        if world.place.real < chase.place.real:
+            return chase
+        return GoTo(chase.place - 2 * self._size, 0.0, now)
 
     def _kick(
         self, world: World, origin: complex, behaviour: Behaviour, ready: bool = True

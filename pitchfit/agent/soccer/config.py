@@ -6,6 +6,7 @@ from typing import Literal, Self, get_args
 from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
 
 from pitchfit.documents import Document, Record, suggestion
+from pitchfit.gait.config import optional
 from pitchfit.gait.skills.config import Skills
 
 Role = Literal["attacker", "forward", "defender", "goalkeeper"]
@@ -94,6 +95,8 @@ class Tactics(Record):
     turn_to_ball: PositiveFloat = 0.5
     """A player that is this near its place, and this near to facing the ball (rad), stands."""
     keeper_depth: PositiveFloat = 2.0
+    elbow_room: float = optional(1.7, ge=0)
+    """Kept from other robots on the way."""
 
     dribble: PositiveFloat = 4.5
     """The length of one touch."""

@@ -11,20 +11,24 @@ from pitchfit.agent.config import AgentConfig
 from pitchfit.agent.soccer import positions, radio
 from pitchfit.agent.soccer.attack import Attack
 from pitchfit.agent.soccer.config import PlayConfig, Role
+from pitchfit.agent.soccer.paths import swerve
 from pitchfit.agent.soccer.percept import Mode, Percept, SoccerBody
 from pitchfit.agent.soccer.roles import LAST_RESORT, Claim
 from pitchfit.agent.soccer.world import World, WorldModel, flat
 from pitchfit.ball.config import BallConfig
 from pitchfit.ball.prediction import Ball
 from pitchfit.errors import PitchfitError
-from pitchfit.gait.config import WalkConfig
+from pitchfit.gait.config import Velocity, WalkConfig
 from pitchfit.gait.episodes import STAND
+from pitchfit.gait.skills.kicking import Shot
 from pitchfit.gait.skills.mover import GoTo, Intent, Mover
-from pitchfit.gait.skills.steering import wrapped
+from pitchfit.gait.skills.steering import Course, wrapped
 
 JUMP = 0.3
 """A torso that moves this many standing heights in a cycle has been put there."""
 BEAM_CYCLES = 3
+SIDESTEP, BLOCK_GAIN = 2.0, 5.0
+"""A shot that passes within so many standing heights is met by side steps, at this gain (1/s)."""
 STOPPED: tuple[Mode, ...] = ("line_up", "game_over")
 OUR_RESTARTS: tuple[Mode, ...] = ("our_kick_off", "our_free_kick", "our_goal_kick")
 OPEN_PLAY: tuple[Mode, ...] = ("play_on", "our_pass", *OUR_RESTARTS)
@@ -104,7 +108,7 @@ class Player:
                 self._world = now = self.model.now(percept, percept.pitch, heading)
                 self._mind_second_touch(world or now, now)
                 self._claim.listen(self.model.calls.at(now.time))
-                self.intent, world = self.decide(now), now
+                self.intent, world = self._round_others(now, senses, self.decide(now)), now
             say = self._call(percept.time, world)
         return self.mover.step(senses, self.intent, self._look(percept)), say
 
@@ -133,13 +137,45 @@ class Player:
             # It lasts only seconds, so the attacker waits between the ball and the goal.
             way = -world.pitch.length / 2 - flat(ball.position)
             return self._take_up(world, ball, flat(ball.position) + 0.01 * way)
+        return self.support(world)
+
+    def support(self, world: World) -> Intent:
+        """What its shirt does while another player attacks."""
+        tactics, ball = self._tactics, world.ball
+        if ball is None:
+            return STAND
+        area = world.pitch.share(flat(ball.position))
         behaviour = tactics.behaviour(tactics.role_of(self.unum), area)
+        guards = behaviour.do == "guard" and world.mode == "play_on"
+        if guards and (point := positions.block(world, ball, SIDESTEP * self._size)) is not None:
+            return self._side_step(world, point)
         place = positions.station(world, ball, behaviour, tactics, self.unum, self._size)
         return self._take_up(world, ball, place)
 
+    def _side_step(self, world: World, point: complex) -> Velocity:
+        """Turning or walking forward would take from its sideways speed."""
+        aside = ((point - world.place) * cmath.rect(1, -world.heading)).imag
+        drift = self.mover.skills.steering.lag * float(self.mover.walker.state["command"][0, 1])
+        return 0.0, BLOCK_GAIN * (aside - drift), 0.0
+
+    def _round_others(self, world: World, senses: np.ndarray, intent: Intent) -> Intent:
+        if isinstance(intent, tuple) or not world.others:
+            return intent
+        steering, course = self.mover.skills.steering, Course.of(self.mover.walker, senses)
+        goal = flat(intent.ball) if isinstance(intent, Shot) else intent.place
+        if isinstance(intent, Shot) and abs(goal - course.place) < 2.5 * steering.run_up:
+            return intent
+        stopping = math.sqrt(2 * steering.braking * abs(goal - course.place))
+        speed, room = min(self._walk.limits.forward, stopping), self._tactics.elbow_room
+        velocity = swerve(course, goal, speed, world.others, self._size, room * self._size)
+        if velocity is None:
+            return intent
+        # The place from which it would have to brake at that speed.
+        return GoTo(course.place + velocity * abs(velocity) / (2 * steering.braking), world.heading)
+
     @property
     def _is_turning(self) -> bool:
-        return isinstance(self.intent, tuple) and self.intent != STAND
+        return isinstance(self.intent, tuple) and bool(self.intent[2])
 
     def _take_up(self, world: World, ball: Ball, place: complex) -> Intent:
         tactics, centre = self._tactics, flat(ball.position)

@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from pitchfit.agent.soccer.config import Tactics
+from pitchfit.agent.soccer.paths import Mobile
 from pitchfit.agent.soccer.percept import Mode, Percept, Pitch
 from pitchfit.agent.soccer.radio import Call
 from pitchfit.ball.config import BallConfig
@@ -17,6 +18,10 @@ Fact = TypeVar("Fact")
 STILL_SIGHTINGS, AVERAGED_SIGHTINGS = 8, 15
 HEARSAY_ERROR = 3.0
 """In ball radii: a call is a few cycles old."""
+PACE_SECONDS = 0.35
+"""A robot's velocity is taken over two steps or so, which leaves out its sway."""
+BEAMED = 5.0
+"""A robot that seems faster than this has been put there (m/s)."""
 
 
 def flat(point: np.ndarray) -> complex:
@@ -37,6 +42,28 @@ class Memory(Generic[Fact]):
         return {n: fact for n, (t, fact) in self._facts.items() if 0 <= time - t <= self._seconds}
 
 
+class Squad(Memory[complex]):
+    """Where a team's robots were, and how they moved."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__(seconds)
+        self._marks: dict[int, tuple[float, Mobile]] = {}
+
+    def note(self, time: float, unum: int, fact: complex) -> None:
+        super().note(time, unum, fact)
+        then, mark = self._marks.get(unum, (-math.inf, Mobile(fact)))
+        if not 0 <= (age := time - then) < PACE_SECONDS:
+            velocity = (fact - mark.place) / age if 0 < age < 4 * PACE_SECONDS else 0j
+            self._marks[unum] = time, Mobile(fact, velocity if abs(velocity) < BEAMED else 0j)
+
+    def moving(self, time: float) -> list[Mobile]:
+        found = []
+        for unum, place in self.at(time).items():
+            velocity = self._marks[unum][1].velocity
+            found.append(Mobile(place + velocity * (time - self._facts[unum][0]), velocity))
+        return found
+
+
 @dataclass(frozen=True)
 class World:
     """One moment, as the tactics see it."""
@@ -50,6 +77,8 @@ class World:
     """None when it is lost."""
     teammates: dict[int, complex]
     opponents: dict[int, complex]
+    others: tuple[Mobile, ...] = ()
+    """Both teams, moved on to this moment."""
 
 
 class WorldModel:
@@ -57,8 +86,8 @@ class WorldModel:
         self._ball, self._tactics, self._unum = ball, tactics, unum
         self.tracker = BallTracker(ball, tactics.ball_jitter)
         self.calls = Memory[Call](tactics.forget_after)
-        self._teammates = Memory[complex](tactics.forget_after)
-        self._opponents = Memory[complex](tactics.forget_after)
+        self._teammates = Squad(tactics.forget_after)
+        self._opponents = Squad(tactics.forget_after)
         self.seen_at = self.news_at = -math.inf
         """When it last saw the ball, and when it last saw or heard of it."""
         self.sighting = np.zeros(3)
@@ -112,6 +141,8 @@ class WorldModel:
 
     def now(self, percept: Percept, pitch: Pitch, heading: float) -> World:
         time = percept.time
-        others = self._teammates.at(time), self._opponents.at(time)
-        place = flat(percept.senses)
-        return World(time, percept.mode, pitch, place, heading, self.ball_at(time), *others)
+        teams = self._teammates, self._opponents
+        mates, opponents = (team.at(time) for team in teams)
+        others = tuple(each for team in teams for each in team.moving(time))
+        place, ball = flat(percept.senses), self.ball_at(time)
+        return World(time, percept.mode, pitch, place, heading, ball, mates, opponents, others)
