@@ -9,13 +9,15 @@ import pytest
 
 from pitchfit.agent.soccer.percept import Percept
 from pitchfit.agent.soccer.player import Player
+from pitchfit.agent.soccer.rcsssmj import PITCHES
 from pitchfit.agent.soccer.world import flat
 from pitchfit.evaluation.play.chasing import mean_interval, velocity_to
 from pitchfit.evaluation.play.lateness import LateGround
 from pitchfit.evaluation.play.match import Appearance, Side, lead
-from pitchfit.evaluation.play.trials import GetUpTrial, KickTrial, chase_trial
+from pitchfit.evaluation.play.trials import GetUpTrial, KickTrial, block_trial, chase_trial
 from pitchfit.evaluation.play.validation import PlayReport, PlayValidation, validate
 from pitchfit.gait.controller import ANGLES
+from pitchfit.gait.skills.mover import GoTo
 from pitchfit.platforms.rcsssmj.grounds import LocalGround
 
 
@@ -52,6 +54,38 @@ def test_heading_for_the_predicted_point_is_the_straighter_way(kit, ground):
     )
     assert max(abs(y) for _, y in terminal.robot) < max(abs(y) for _, y in current.robot) / 1.5
     assert terminal.seconds
+
+
+@pytest.mark.parametrize("velocity", [0j, -1 + 0j, 1.5j])
+def test_it_steers_round_a_robot_in_its_way(kit, ground, velocity):
+    def nearest(room):
+        tactics = kit.play.tactics.model_copy(update={"elbow_room": room})
+        player = Player(replace(kit, play=kit.play.model_copy(update={"tactics": tactics})), 7)
+        player.decide, gaps = lambda world: GoTo(16 + 5j), []
+        ground.place((0.0, 5.0, 0.0), -20 + 0j)
+        for cycle in range(600):
+            other = 7 + 5j + velocity * (cycle / 50 - 4.2)
+            percept = replace(ground.perceive(), opponents={3: other})
+            ground.answer(*player.step(percept))
+            gaps.append(abs(flat(percept.senses) - other))
+        assert flat(percept.senses).real > 14 and not player.mover.falls
+        return min(gaps)
+
+    assert nearest(0) < 0.5 < 0.7 < nearest(kit.play.tactics.elbow_room)
+
+
+def test_it_overtakes_a_ball_that_rolls_toward_its_own_goal(kit, ground):
+    ground.place((-8.0, 0.0, math.pi), -12 + 0j)
+    player, velocity = Player(kit, 7), velocity_to(kit, -12 + 0j, -26 + 0j)
+    play(ground, player, 1)
+    ground.launch(-12 + 0j, velocity)
+    places = [(play(ground, player, 0.5), ground.ball()[1].real)[1] for _ in range(40)]
+    assert min(places) > -26.5 and player.mover.kicks
+
+
+def test_the_goalkeeper_steps_into_a_shots_path(kit, ground):
+    stopped = [block_trial(ground, kit, PITCHES["fifa"], 0, x, 8) for x in (0.4, -0.4, 1.9)]
+    assert stopped == [True, True, False]
 
 
 def test_passes_stop_near_their_targets(kit, ground):

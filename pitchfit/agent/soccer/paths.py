@@ -1,10 +1,13 @@
 """Steering round other robots, by where they will be."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
+from pitchfit.agent.soccer.world import Mobile, World, flat
+from pitchfit.gait.skills.kicking import Shot
+from pitchfit.gait.skills.mover import GoTo, Intent, Mover
 from pitchfit.gait.skills.steering import Course
 
 SWERVE = 1.6
@@ -17,12 +20,24 @@ _DREAD = 9.0
 """What a sure and immediate collision costs, where standing still costs 1."""
 
 
-@dataclass(frozen=True)
-class Mobile:
-    """Another robot."""
-
-    place: complex
-    velocity: complex = 0j
+def round_others(
+    world: World, mover: Mover, senses: np.ndarray, intent: Intent, elbow_room: float
+) -> Intent:
+    """`intent`, or a swerve if that would run into a robot. A kick's last metres are kept to."""
+    if isinstance(intent, tuple) or not world.others:
+        return intent
+    walk, steering = mover.walker.config, mover.skills.steering
+    course, size = Course.of(mover.walker, senses), walk.robot.standing_height
+    goal = flat(intent.ball) if isinstance(intent, Shot) else intent.place
+    distance = abs(goal - course.place)
+    if isinstance(intent, Shot) and distance < 2.5 * steering.run_up:
+        return intent
+    speed = min(walk.limits.forward, math.sqrt(2 * steering.braking * distance))
+    velocity = swerve(course, goal, speed, world.others, size, elbow_room * size)
+    if velocity is None:
+        return intent
+    # The place for which it would have to start braking now, at that speed.
+    return GoTo(course.place + velocity * abs(velocity) / (2 * steering.braking), world.heading)
 
 
 def swerve(

@@ -11,7 +11,7 @@ from pitchfit.agent.config import AgentConfig
 from pitchfit.agent.soccer import positions, radio
 from pitchfit.agent.soccer.attack import Attack
 from pitchfit.agent.soccer.config import PlayConfig, Role
-from pitchfit.agent.soccer.paths import swerve
+from pitchfit.agent.soccer.paths import round_others
 from pitchfit.agent.soccer.percept import Mode, Percept, SoccerBody
 from pitchfit.agent.soccer.roles import LAST_RESORT, Claim
 from pitchfit.agent.soccer.world import World, WorldModel, flat
@@ -20,9 +20,8 @@ from pitchfit.ball.prediction import Ball
 from pitchfit.errors import PitchfitError
 from pitchfit.gait.config import Velocity, WalkConfig
 from pitchfit.gait.episodes import STAND
-from pitchfit.gait.skills.kicking import Shot
 from pitchfit.gait.skills.mover import GoTo, Intent, Mover
-from pitchfit.gait.skills.steering import Course, wrapped
+from pitchfit.gait.skills.steering import wrapped
 
 JUMP = 0.3
 """A torso that moves this many standing heights in a cycle has been put there."""
@@ -108,7 +107,8 @@ class Player:
                 self._world = now = self.model.now(percept, percept.pitch, heading)
                 self._mind_second_touch(world or now, now)
                 self._claim.listen(self.model.calls.at(now.time))
-                self.intent, world = self._round_others(now, senses, self.decide(now)), now
+                wanted, room = self.decide(now), self._tactics.elbow_room
+                self.intent, world = round_others(now, self.mover, senses, wanted, room), now
             say = self._call(percept.time, world)
         return self.mover.step(senses, self.intent, self._look(percept)), say
 
@@ -157,21 +157,6 @@ class Player:
         aside = ((point - world.place) * cmath.rect(1, -world.heading)).imag
         drift = self.mover.skills.steering.lag * float(self.mover.walker.state["command"][0, 1])
         return 0.0, BLOCK_GAIN * (aside - drift), 0.0
-
-    def _round_others(self, world: World, senses: np.ndarray, intent: Intent) -> Intent:
-        if isinstance(intent, tuple) or not world.others:
-            return intent
-        steering, course = self.mover.skills.steering, Course.of(self.mover.walker, senses)
-        goal = flat(intent.ball) if isinstance(intent, Shot) else intent.place
-        if isinstance(intent, Shot) and abs(goal - course.place) < 2.5 * steering.run_up:
-            return intent
-        stopping = math.sqrt(2 * steering.braking * abs(goal - course.place))
-        speed, room = min(self._walk.limits.forward, stopping), self._tactics.elbow_room
-        velocity = swerve(course, goal, speed, world.others, self._size, room * self._size)
-        if velocity is None:
-            return intent
-        # The place from which it would have to brake at that speed.
-        return GoTo(course.place + velocity * abs(velocity) / (2 * steering.braking), world.heading)
 
     @property
     def _is_turning(self) -> bool:

@@ -7,7 +7,6 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from pitchfit.agent.soccer.config import Tactics
-from pitchfit.agent.soccer.paths import Mobile
 from pitchfit.agent.soccer.percept import Mode, Percept, Pitch
 from pitchfit.agent.soccer.radio import Call
 from pitchfit.ball.config import BallConfig
@@ -40,6 +39,14 @@ class Memory(Generic[Fact]):
 
     def at(self, time: float) -> dict[int, Fact]:
         return {n: fact for n, (t, fact) in self._facts.items() if 0 <= time - t <= self._seconds}
+
+
+@dataclass(frozen=True)
+class Mobile:
+    """Another robot."""
+
+    place: complex
+    velocity: complex = 0j
 
 
 class Squad(Memory[complex]):

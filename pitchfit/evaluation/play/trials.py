@@ -183,7 +183,7 @@ def block_trial(
     goal = complex(-pitch.length / 2, 0)
     origin, player = goal + cmath.rect(SHOT_DISTANCE, bearing), Player(kit, 1)
     ground.place(pose_at(goal + kit.walk.robot.standing_height, 0.0), origin)
-    # An unheard opponent's kick is coming, so the goalkeeper leaves the ball alone.
+    # Alone, it would go for the ball.
     player.decide = player.support
     *_, ready = _cycles(ground, kit, player, 5.0)
     way = flat(ready.senses) - origin
