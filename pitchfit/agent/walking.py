@@ -33,7 +33,10 @@ def connect(
     with Connection.open(host, port, SILENCE_SECONDS) as connection:
         if not platform.is_impatient:
             warm_up()
-        yield connection
+        try:
+            yield connection
+        finally:
+            connection.take_leave()
 
 
 def warm_up(config: WalkConfig) -> Walker:

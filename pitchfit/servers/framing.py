@@ -2,6 +2,7 @@
 
 import select
 import socket
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Self
@@ -9,6 +10,7 @@ from typing import Self
 from pitchfit.errors import PitchfitError
 
 LARGEST_MESSAGE = 64 * 2**20
+LEAVING_SECONDS = 0.5
 
 
 class ConnectionLost(PitchfitError):
@@ -83,6 +85,18 @@ class Connection:
         """Wake any thread that waits on it, which closing does not."""
         with suppress(OSError):
             self._socket.shutdown(socket.SHUT_RDWR)
+
+    def take_leave(self) -> None:
+        """Let the other side close first. A close with bytes unread resets the connection, and
+        rcsssmj dies of that if it is writing."""
+        deadline = time.monotonic() + LEAVING_SECONDS
+        with suppress(OSError, ValueError):
+            self._socket.shutdown(socket.SHUT_WR)
+            while (left := deadline - time.monotonic()) > 0:
+                if select.select([self._socket], [], [], left)[0] and not self._socket.recv(
+                    1 << 16
+                ):
+                    break
 
     def close(self) -> None:
         self._socket.close()

@@ -81,6 +81,15 @@ def test_moved_by_the_trainer_it_starts_again(server):
     assert last[1] > 5.7
 
 
+def test_a_trainer_that_leaves_frames_unread_does_not_reset_the_connection():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        trainer = Trainer.open(*listener.getsockname())
+        with listener.accept()[0] as served:
+            served.sendall(b"a frame")
+            trainer.close()
+            assert served.recv(1) == b""
+
+
 def test_a_player_that_the_server_refuses_is_named(cli, server):
     options = ["--walk", "0,0,0", "--seconds", 0.1, "--port", server.agent_port, "--unum", 9]
     *_, done = (cli("agent", T1, *options, "--team", team) for team in ("pitchfit", "b", "c"))

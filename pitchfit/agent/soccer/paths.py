@@ -1,5 +1,6 @@
-"""Steering round other robots, by where they will be."""
+"""Steering round the ball, and round other robots by where they will be."""
 
+import cmath
 import math
 from collections.abc import Sequence
 
@@ -23,21 +24,32 @@ _DREAD = 9.0
 def round_others(
     world: World, mover: Mover, senses: np.ndarray, intent: Intent, elbow_room: float
 ) -> Intent:
-    """`intent`, or a swerve if that would run into a robot. A kick's last metres are kept to."""
-    if isinstance(intent, tuple) or not world.others:
+    """`intent`, or a swerve if that would run into something. A kick's last metres are kept to."""
+    if isinstance(intent, tuple):
         return intent
     walk, steering = mover.walker.config, mover.skills.steering
     course, size = Course.of(mover.walker, senses), walk.robot.standing_height
+    if isinstance(intent, Shot):
+        if abs(flat(intent.ball) - course.place) < 2.5 * steering.run_up:
+            return intent
+        intent = _past_the_ball(course, intent, steering.clearance)
     goal = flat(intent.ball) if isinstance(intent, Shot) else intent.place
     distance = abs(goal - course.place)
-    if isinstance(intent, Shot) and distance < 2.5 * steering.run_up:
-        return intent
     speed = min(walk.limits.forward, math.sqrt(2 * steering.braking * distance))
     velocity = swerve(course, goal, speed, world.others, size, elbow_room * size)
     if velocity is None:
         return intent
     # The place for which it would have to start braking now, at that speed.
     return GoTo(course.place + velocity * abs(velocity) / (2 * steering.braking), world.heading)
+
+
+def _past_the_ball(course: Course, shot: Shot, clearance: float) -> Shot | GoTo:
+    """From in front of the ball it aims wide early, since a run cannot swerve at the last."""
+    ball, along = flat(shot.ball), cmath.rect(1, shot.direction)
+    place = (course.place - ball) / along
+    if place.real < 2 * abs(place.imag):
+        return shot
+    return GoTo(ball + along * clearance * complex(-1, math.copysign(2.5, place.imag)))
 
 
 def swerve(

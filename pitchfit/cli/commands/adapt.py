@@ -49,8 +49,9 @@ def adapt(
     start = AgentConfig.load(config)
     address = Address(host or "127.0.0.1", port, monitor_port or port + 1) if port else None
     if address:
-        # Before the long work, so that a wrong address is reported at once.
-        Connection.open(address.host, address.monitor_port).close()
+        # Before the long work, so that a wrong address is reported at once. Not the monitor's
+        # port: the server writes there, and can die if a client leaves meanwhile.
+        Connection.open(address.host, address.agent_port).close()
     with resumable(out, workers, scheduler) as (run, say, _):
         result = adapted(
             start, paths, out, minutes, run, address or "private", say, robots.print_robot

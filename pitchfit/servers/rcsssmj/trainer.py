@@ -28,6 +28,10 @@ class Trainer(Connection):
     def drop_ball(self) -> None:
         self.send(b"(dropBall)")
 
+    def close(self) -> None:
+        self.take_leave()
+        super().close()
+
 
 def _numbers(values: Sequence[float]) -> str:
     return " ".join(f"{value:.6f}" for value in values)
