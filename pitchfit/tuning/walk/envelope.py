@@ -1,6 +1,6 @@
 """Finding by trial the limits within which a gait stays up."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from pitchfit.errors import PitchfitError
 from pitchfit.gait.config import Limits, Schedule, WalkConfig
@@ -8,19 +8,16 @@ from pitchfit.platforms import platform_of
 from pitchfit.tuning.walk.tasks import Task
 from pitchfit.workers import Workers, in_process
 
+SELDOM, OFTEN = 0.02, 0.05
+"""Shares of the actions that miss their cycle."""
 # Short sprints hide falls.
-SPRINT = Task(kind="sprint", seconds=28, stop_seconds=5, push=0.03, missed=0.02)
-_LATE_SPRINT = SPRINT.model_copy(update={"missed": 0.05})
-COMMANDS = Task(kind="commands", seconds=30, push=0.01, missed=0.05)
+SPRINT = Task(kind="sprint", seconds=28, stop_seconds=5, push=0.03, missed=SELDOM)
+COMMANDS = Task(kind="commands", seconds=30, push=0.01)
 _PROBE = Task(kind="sprint", seconds=14, stop_seconds=4)
 SPRINTS, COMMAND_RUNS, BATCH = 16, 32, 8
-Screen = tuple[Task, int, int]
-"""A task, its runs and the falls allowed. Rare falls show only in many runs, which the search's
-quicker physics makes first."""
-SELDOM_LATE: tuple[Screen, ...] = ((SPRINT, 120, 1),)
-OFTEN_LATE = (*SELDOM_LATE, (_LATE_SPRINT, 80, 3))
-"""A long burst of missed actions fells any fast gait, so a few falls are borne."""
-_COMMAND_SCREEN = COMMANDS, 300, 3
+_SPRINT_SCREEN, _LATE_SPRINT_SCREEN, _COMMAND_SCREEN = (120, 1), (80, 3), (300, 3)
+"""Runs, and the falls allowed. Rare falls show only in many runs, which the search's quicker
+physics makes first. A long burst of missed actions fells any fast gait."""
 SLOWEST = 0.1
 _MOST_CAUTION = 12
 _FIRST_SEED = 2**40
@@ -52,14 +49,17 @@ def mostly_falls(config: WalkConfig) -> bool:
 
 
 def with_held_speed(
-    config: WalkConfig, run: Workers, say: Callable[[str], None], screens: Sequence[Screen]
+    config: WalkConfig, run: Workers, say: Callable[[str], None], missed: float
 ) -> WalkConfig:
     """`config`, with the highest top speed, up to its own, at which it stays up."""
-    step = 0.02
+    step, late = 0.02, SPRINT.model_copy(update={"missed": missed})
     while config.limits.forward >= SLOWEST:
         say(f"sprinting at {config.limits.forward:.2f} m/s")
-        seldom = all(holds(config, *each, run, quickly=True) for each in screens)
-        if seldom and holds(config, SPRINT, SPRINTS, 0, run):
+        if (
+            holds(config, SPRINT, *_SPRINT_SCREEN, run, quickly=True)
+            and (late == SPRINT or holds(config, late, *_LATE_SPRINT_SCREEN, run, quickly=True))
+            and holds(config, SPRINT, SPRINTS, 0, run)
+        ):
             return config
         config = limited(config, forward=round((1 - step) * config.limits.forward, 3))
         step = min(1.3 * step, 0.15)
@@ -67,19 +67,17 @@ def with_held_speed(
 
 
 def with_safe_envelope(
-    config: WalkConfig,
-    run: Workers,
-    say: Callable[[str], None],
-    screens: Sequence[Screen] = OFTEN_LATE,
+    config: WalkConfig, run: Workers, say: Callable[[str], None], missed: float = OFTEN
 ) -> WalkConfig:
     """`config`, with limits lowered until it holds its top speed and bears random commands."""
-    config = with_held_speed(config, run, say, screens)
+    config = with_held_speed(config, run, say, missed)
+    commands = COMMANDS.model_copy(update={"missed": missed})
     for caution in range(_MOST_CAUTION):
         tried = cautious(config, caution)
         say(f"random commands, with {tried.limits.sideways:.2f} m/s sideways")
-        seldom = holds(tried, *_COMMAND_SCREEN, run, quickly=True)
-        if seldom and holds(tried, COMMANDS, COMMAND_RUNS, 1, run):
-            return with_held_speed(tried, run, say, screens) if caution else tried
+        seldom = holds(tried, commands, *_COMMAND_SCREEN, run, quickly=True)
+        if seldom and holds(tried, commands, COMMAND_RUNS, 1, run):
+            return with_held_speed(tried, run, say, missed) if caution else tried
     raise PitchfitError("random commands fell the gait within any limits; tune it for longer")
 
 

@@ -10,7 +10,7 @@ from pitchfit.tuning.policy import Experience
 from pitchfit.tuning.walk.tasks import Task
 
 _FELT = np.dtype([(name, np.float32, FELT[name].shape) for name in FELT.names or ()])
-SAFE_GAP = 0.02
+SAFE_GAP = 0.01
 """Legs that come nearer to each other than this earn less (m)."""
 
 

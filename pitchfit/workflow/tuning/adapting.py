@@ -110,10 +110,8 @@ class Adaptation:
             self.tuning.confirmed(tuned)
             rounds += (summarise(ADAPTING + name, tuned),)
         config = calibrate(config, _CALIBRATION, "in process")
-        # Minutes are too few to learn to sprint through bursts of missed actions.
-        config = envelope.with_safe_envelope(
-            config, self.run, self.tuning.say, envelope.SELDOM_LATE
-        )
+        # Minutes are too few to learn to run through bursts of missed actions.
+        config = envelope.with_safe_envelope(config, self.run, self.tuning.say, envelope.SELDOM)
         (result := WalkFile(walk=config, rounds=rounds)).save(done)
         return result
 

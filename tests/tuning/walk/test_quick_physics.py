@@ -7,8 +7,10 @@ import pytest
 
 from pitchfit.gait.config import WalkFile
 from pitchfit.gait.episodes import Episode
+from pitchfit.platforms.rcsssmj.quick.figure import Figure
 from pitchfit.platforms.rcsssmj.quick.rollout import walk
 from pitchfit.platforms.rcsssmj.rollout import roll_out
+from pitchfit.robot.from_model import twin_model
 from pitchfit.robot.twin import Change, Twin
 
 MODELS = Path(__file__).parents[3] / "models"
@@ -65,3 +67,16 @@ def test_a_push_that_blows_it_up_is_a_fall_with_a_finite_trace(config):
         walked = walk(config, Episode(seconds=3, pushes=[(1.0, push, push)]))
         assert walked.trace.fell and np.abs(walked.trace.poses).max() < 100
         assert np.isfinite(walked.cycles["felt"]).all()
+
+
+def test_the_corners_of_the_feet_count_when_the_legs_meet(config):
+    figure = Figure.of(twin_model(config.physics))
+    for corner in figure.points:
+        (own,) = [
+            leg[leg["link"] == corner["link"]]
+            for leg in figure.bumpers
+            if corner["link"] in leg["link"]
+        ]
+        assert (
+            np.linalg.norm(own["place"] - corner["place"], axis=1) - own["radius"]
+        ).min() < 0.015

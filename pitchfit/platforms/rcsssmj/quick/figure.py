@@ -1,5 +1,7 @@
 """A robot's model as the records that `dynamics` moves. At zero angles all axes are the torso's."""
 
+import math
+from itertools import product
 from typing import Any, NamedTuple, Self
 
 import mujoco
@@ -139,12 +141,15 @@ def _softness(model: Any, solref: np.ndarray, solimp: np.ndarray, give: float) -
 
 
 def _bumpers(model: Any, data: Any, hinge: Any) -> list[tuple[Any, ...]]:
-    """A row of three along the longest side of the box that holds the link's geoms."""
+    """Spheres that fill the box that holds the link's geoms. Feet catch by their corners."""
     geoms = colliding_geoms(model, hinge.bodyid[0])
     if not geoms:
         return []
     places = np.vstack([corners(model, data, geom) for geom in geoms]) - data.xanchor[hinge.id]
     middle, half = (places.max(axis=0) + places.min(axis=0)) / 2, np.ptp(places, axis=0) / 2
-    radius = np.sort(half)[:2].mean()
-    reach = np.eye(3)[half.argmax()] * (half.max() - radius)
-    return [(hinge.id, middle + share * reach, radius, 0.0) for share in (-1, 0, 1)]
+    radius = np.sort(half)[:2] @ (0.8, 0.2)
+    reaches = np.maximum(half - radius, 0)
+    rows = [
+        np.linspace(-x, x, 1 + math.ceil(x / radius)) if x > radius / 4 else [0] for x in reaches
+    ]
+    return [(hinge.id, middle + place, radius, 0.0) for place in product(*rows)]

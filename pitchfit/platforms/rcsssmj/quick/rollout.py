@@ -20,7 +20,7 @@ from pitchfit.robot.from_model import twin_model
 from pitchfit.robot.twin import Twin
 from pitchfit.servers.rcsssmj.model import SUBSTEPS
 
-TRIPPING_OVERLAP = 0.015
+TRIPPING_OVERLAP = 0.02
 """Legs this far inside each other count as a fall, as a share of the standing height."""
 CYCLE = np.dtype(
     [
