@@ -137,6 +137,11 @@ def recipe(
                 f"the kicks of {name} need a ball; give it logs with `pitchfit add {name} LOG...`"
             )
     Runner(console.err.print, force).follow_recipe(chosen)
+    for name in chosen:
+        if name not in project.profiles:
+            console.out.print(
+                f"now: pitchfit add {name} --walk models/{name}/tuned_walk.json", soft_wrap=True
+            )
     console.out.print(f"now: pitchfit run {' '.join(chosen)}", soft_wrap=True)
 
 
