@@ -138,7 +138,7 @@ def recipe(
             )
     Runner(console.err.print, force).follow_recipe(chosen)
     for name in chosen:
-        if name not in project.profiles:
+        if name not in project.all:
             console.out.print(
                 f"now: pitchfit add {name} --walk models/{name}/tuned_walk.json", soft_wrap=True
             )
