@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
+from pitchfit.evaluation.walk.gallery import animation
 from pitchfit.gait import controller
 from pitchfit.gait.config import Schedule, WalkFile
 from pitchfit.gait.episodes import STAND, Episode
@@ -138,3 +139,8 @@ def test_a_lead_takes_the_path_into_the_curve(config):
         for lead in (0, 0.3)
     )
     assert led - plain == pytest.approx(0.3 * 0.5 * 0.6, rel=0.5)
+
+
+def test_the_stick_figure_is_no_larger_than_the_robot(config):
+    frames = np.array(animation(config).frames) / 1000
+    assert np.ptp(frames, axis=1).max() < 2 * config.robot.standing_height

@@ -64,6 +64,7 @@ def animation(config: WalkConfig) -> Animation:
     for pose in poses[-75:]:
         sim.data.qpos[:] = pose
         mujoco.mj_kinematics(sim.model, sim.data)
+        mujoco.mj_comPos(sim.model, sim.data)
         lines = _skeleton(config)
         points = np.concatenate([line for _, line in lines])
         frames.append(tuple(map(tuple, np.rint(1000 * points).astype(int).tolist())))
