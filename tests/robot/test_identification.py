@@ -101,7 +101,7 @@ def test_adapt_gives_a_walk_that_stays_up_where_the_old_one_falls(
     found, worn_log, tmp_path, monkeypatch
 ):
     monkeypatch.chdir(tmp_path)
-    load = dict.fromkeys(("value", "low", "high"), 26.0)
+    load = dict.fromkeys(("value", "low", "high"), 22.0)
     changes = [x.model_copy(update=load) if x.quantity == "mass" else x for x in found.twin.changes]
     found = found.model_copy(
         update={"twin": found.twin.model_copy(update={"changes": (*changes,)})}
@@ -120,7 +120,7 @@ def test_adapt_gives_a_walk_that_stays_up_where_the_old_one_falls(
     adaptation.adapt(old, [worn_log], tmp_path / "new.json", 60, in_process, "in process")
     new = AgentConfig.load(tmp_path / "new.json")
     assert new.walk.twin == found.twin and new.walk.reflexes
-    assert new.walk.robot.mass == pytest.approx(old.walk.robot.mass + 26.0 - 11.7, rel=0.01)
+    assert new.walk.robot.mass == pytest.approx(old.walk.robot.mass + 22.0 - 11.7, rel=0.01)
     assert not envelope.mostly_falls(new.walk) and new.validation["walk_top_speed"] > 0.5
 
 
