@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from pitchfit.documents import Estimate, Provenance
 from pitchfit.errors import PitchfitError
@@ -35,6 +36,8 @@ class NoAgentLog(PitchfitError):
     """None of the logs holds what identifying a robot needs."""
 
 
+# Its matrices are small, and on a busy machine threads that wait for each other cost minutes.
+@threadpool_limits.wrap(limits=1)
 def identify_robot(
     logs: Iterable[Path | str],
     known: Twin | None = None,
