@@ -21,7 +21,7 @@ stages:
         - .code/learn_walk.json
         - recipe/made/${key}/untuned_walk.json
       params:
-        - recipe/params.yaml: [tune]
+        - recipe/params.yaml: [tune, instead]
       outs:
         - recipe/made/${key}/tuned_walk.json: {cache: false}
 
@@ -35,7 +35,7 @@ stages:
         - recipe/made/${item}/tuned_walk.json
         - models/${item}/ball.json
       params:
-        - recipe/params.yaml: [tune_skills]
+        - recipe/params.yaml: [tune_skills, instead]
       outs:
         - recipe/made/${item}/tuned_skills.json: {cache: false}
 

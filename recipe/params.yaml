@@ -1,9 +1,9 @@
 # docs/recipe.md describes the recipe, and docs/walk-tuning.md and docs/skills.md its rounds.
 
 # Each profile's robot: one of the server's, or a model file such as robots/Mine/robot.xml.
-robots: {rcsssmj-t1: T1, rcsssmj-k1: K1}
+robots: {rcsssmj-t1: T1, rcsssmj-k1: K1, simspark-nao: nao0}
 # The profiles that get kicks and get-ups too.
-playing: [rcsssmj-t1, rcsssmj-k1]
+playing: [rcsssmj-t1, rcsssmj-k1, simspark-nao]
 
 tune:
   seed: 0
@@ -144,3 +144,75 @@ tune_skills:
       skill: front
       search: {generations: 20, population: 20, seeds: 4, races: true, sigma: 0.02, confirm_seeds: 40}
     side: {skill: side, search: {generations: 40, population: 20, sigma: 0.035, confirm_seeds: 24}}
+
+# The NAO is tuned on the real SimSpark, which is 25 times slower than the search's physics.
+instead:
+  simspark-nao:
+    tune:
+      bounds: {heel_strike: [-0.3, 0.8], stride_share: [0.6, 1.6], speed_gain: [0.005, 1.0],
+               push_off: [-0.06, 0.04], lean: [-0.3, 0.4], lift_pitch: [-0.9, 0.6]}
+      rounds:
+        agile:
+          limits: {forward: 0.7, backward: 0.55, sideways: 0.4, turn: 2.2, agile_speed: 0.7,
+                   blend: 0.5, side_acceleration: 1.5, turn_acceleration: 7}
+          speeds: [0.6]
+          bounds: {acceleration: [1.4, 1.4], braking: [1.3, 1.3]}
+          start: {period: 0.1, com_height: 0.27, half_width: 0.05, pivot_inset: 0.0057,
+                  pivot_ahead: 0.017, stride_share: 0.93, acceleration: 1.2, braking: 0.65,
+                  splay: 1.2, curve_lead: 0.28, crouch: 0.074, lean: 0.075, bounce_sine: -0.0062,
+                  bounce_cosine: 0.0007, push_off: -0.0091, heel_strike: 0.0005, toe_off: -0.017,
+                  arm_swing: 1.9, lift: 0.016, lift_peak: 0.48, lift_forward: 0.0009,
+                  lift_pitch: -0.064, landing_height: -0.0002, leaving_speed: 0.083,
+                  landing_speed: -0.85, capture_x: 0.92, capture_y: 1.2, trust_x: 0.025,
+                  trust_y: 0.18, trust_vx: 0.0087, trust_vy: 0.016, probe_height: 0.024,
+                  hip_pitch_gain: 0.72, hip_pitch_damping: -0.013, hip_roll_gain: 0.43,
+                  hip_roll_damping: 0.017, hip_yaw_gain: 0.36, ankle_pitch_gain: -0.2,
+                  ankle_roll_gain: 0.061, ankle_speed_gain: -0.0003, level_pitch: 0.47,
+                  level_roll: 0.41, level_yaw: 0.43, speed_gain: 0.35, side_gain: 0}
+          tasks:
+            commands: {kind: commands, seconds: 6, interval: 1.0, stand_share: 0.05, extremes: 0.4}
+          search: {generations: 80, population: 16, seeds: 2, races: true, sigma: 0.03, confirm_seeds: 24, margin: 0}
+        changing:
+          limits: {forward: 1.0, backward: 0.55, sideways: 0.4, turn: 2.2, agile_speed: 0.6,
+                   fast_share: 0.3, blend: 0.5, side_acceleration: 1.5, turn_acceleration: 7}
+          speeds: [0.6, 0.95]
+          tuned_speeds: [0.95]
+          # Steps of exactly six cycles are all alike, which takes a third off the torso's rocking.
+          bounds: &running {period: [0.1199, 0.1199], cycle_lock: [1, 1], acceleration: [0.9, 0.9], braking: [0.9, 0.9]}
+          start: {period: 0.12, com_height: 0.48, half_width: 0.052, pivot_inset: 0.0037,
+                  pivot_ahead: 0.042, stride_share: 0.91, acceleration: 0.98, braking: 0.7,
+                  splay: 1.5, curve_lead: 0.2, crouch: 0.035, lean: 0.015, bounce_sine: -0.0027,
+                  bounce_cosine: -0.0044, push_off: -0.035, heel_strike: 0.29, toe_off: 0.28,
+                  arm_swing: 5.5, lift: 0.02, lift_peak: 0.54, lift_forward: 0.056, lift_pitch: -0.3,
+                  landing_height: 0.0061, leaving_speed: -0.47, landing_speed: -0.38, capture_x: 0.78,
+                  capture_y: 0.73, trust_x: 0.012, trust_y: 0.27, trust_vx: 0.21, trust_vy: 0.052,
+                  probe_height: 0.083, hip_pitch_gain: 0.7, hip_pitch_damping: -0.0024,
+                  hip_roll_gain: -0.34, hip_roll_damping: 0.019, hip_yaw_gain: 0.36,
+                  ankle_pitch_gain: 0.8, ankle_roll_gain: 0.22, ankle_speed_gain: -0.094,
+                  level_pitch: 0.8, level_roll: 0.28, level_yaw: 0.053, speed_gain: 0.026,
+                  side_gain: 0.13}
+          tasks:
+            commands: {kind: commands, seconds: 6, interval: 1.0, slowest: 0.45, stand_share: 0.05, extremes: 0.3}
+          search: {generations: 45, population: 16, seeds: 2, races: true, sigma: 0.025, confirm_seeds: 24, margin: 0}
+        running:
+          limits: {forward: 1.25, backward: 0.55, sideways: 0.4, turn: 2.2, agile_speed: 0.6,
+                   fast_share: 0.15, blend: 0.5, side_acceleration: 1.5, turn_acceleration: 7}
+          speeds: [0.6, 0.95, 1.15]
+          tuned_speeds: [1.15]
+          bounds: *running
+          start: {period: 0.12, com_height: 0.42, half_width: 0.058, pivot_inset: 0.0058,
+                  pivot_ahead: 0.031, stride_share: 0.9, acceleration: 0.89, braking: 0.6, splay: 1.3,
+                  curve_lead: 0.38, crouch: 0.045, lean: -0.019, bounce_sine: 0.0028,
+                  bounce_cosine: -0.0077, push_off: -0.035, heel_strike: 0.41, toe_off: 0.32,
+                  arm_swing: 5, lift: 0.02, lift_peak: 0.49, lift_forward: 0.041, lift_pitch: -0.44,
+                  landing_height: 0.0032, leaving_speed: -0.54, landing_speed: -0.55, capture_x: 0.9,
+                  capture_y: 0.72, trust_x: 0.012, trust_y: 0.3, trust_vx: 0.16, trust_vy: 0.0088,
+                  probe_height: 0.076, hip_pitch_gain: 0.86, hip_pitch_damping: -0.0028,
+                  hip_roll_gain: -0.43, hip_roll_damping: 0.024, hip_yaw_gain: 0.32,
+                  ankle_pitch_gain: 0.81, ankle_roll_gain: 0.48, ankle_speed_gain: -0.1,
+                  level_pitch: 0.54, level_roll: 0.073, level_yaw: -0.15, speed_gain: 0.0098,
+                  side_gain: 0.16}
+          tasks:
+            sprint: {kind: sprint, seconds: 5, stop_seconds: 1, at_least: 1.21}
+            commands: {kind: commands, seconds: 5, interval: 1.0, slowest: 0.95, stand_share: 0}
+          search: {generations: 35, population: 16, seeds: 1, sigma: 0.02, confirm_seeds: 24, margin: 0}

@@ -10,7 +10,7 @@ def stage(profile: Profile) -> None:
     with following(profile, "skills") as work:
         skills = tune_skills(
             sources,
-            Recipe.read().tune_skills,
+            Recipe.read().of(profile.name).tune_skills,
             work.run,
             out=work.draft,
             checkpoints=work.checkpoints,

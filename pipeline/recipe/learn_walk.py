@@ -8,7 +8,7 @@ from pitchfit.workflow.tuning.walk import check_stays_up, tune_walk
 
 
 def stage(profile: Profile) -> None:
-    start, settings = made(profile) / "untuned_walk.json", Recipe.read().tune
+    start, settings = made(profile) / "untuned_walk.json", Recipe.read().of(profile.name).tune
     with following(profile, "walk") as work:
         walk = tune_walk(
             load_start(start),

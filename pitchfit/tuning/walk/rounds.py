@@ -53,6 +53,8 @@ class Round(Record):
     """Tune the parameters at only these."""
     start: dict[str, float] = {}
     """Set these parameters first, at the speeds that are tuned."""
+    bounds: Bounds = optional({})
+    """In this round, they replace those of all rounds."""
     learn: Lesson | None = optional(None)
     """Learn the reflexes on these tasks, and leave the parameters as they are."""
     relative: bool = optional(False)
@@ -139,6 +141,7 @@ def tune_round(
     if settings.learn:
         course = Course(with_values(config, start), settings.tasks, settings.learn, settings.search)
         return learn(course, run, checkpoint, on_generation, is_out_of_time)
+    bounds = {**bounds, **settings.bounds}
     free = _bounded(start, settings.tuned_speeds or schedule.speeds, bounds, platform_of(config))
     tasks = {name: task.model_dump() for name, task in settings.tasks.items()}
     identity = json.dumps([config.model_dump(), tasks, BEHAVIOUR])
@@ -195,6 +198,7 @@ def sized(config: WalkConfig, settings: TuneSettings) -> tuple[WalkConfig, TuneS
     def resized(each: Round) -> Round:
         tasks = {n: x.model_copy(update=scaled({"push": x.push})) for n, x in each.tasks.items()}
         update: dict[str, Any] = {"start": scaled(each.start), "tasks": tasks}
+        update["bounds"] = {name: tuple(ends) for name, ends in scaled(each.bounds).items()}
         if each.limits:
             update["limits"] = Limits(**scaled(each.limits.model_dump()))
         if each.learn:

@@ -25,6 +25,11 @@ QUIET_SECONDS = 10
 """Between two lines of progress."""
 
 
+class Sections(Record):
+    tune: TuneSettings | None = None
+    tune_skills: SkillSettings | None = None
+
+
 class Recipe(Record):
     robots: dict[Name, str]
     """Each profile's robot: one of the server's, or a model file."""
@@ -32,6 +37,8 @@ class Recipe(Record):
     """The profiles that get kicks and get-ups too."""
     tune: TuneSettings
     tune_skills: SkillSettings
+    instead: dict[Name, Sections] = {}
+    """What a profile takes in place of the sections above."""
 
     @classmethod
     def read(cls) -> Self:
@@ -40,6 +47,10 @@ class Recipe(Record):
                 f"there is no {RECIPE}; copy the folder recipe from a new `pitchfit init` project"
             )
         return parse(cls, stage.read_params(RECIPE), str(RECIPE))
+
+    def of(self, profile: str) -> Self:
+        own = self.instead.get(profile, Sections())
+        return self.model_copy(update={name: each for name, each in own if each is not None})
 
     @model_validator(mode="after")
     def _players_have_robots(self) -> Self:
