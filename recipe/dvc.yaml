@@ -39,6 +39,21 @@ stages:
       outs:
         - recipe/made/${item}/tuned_skills.json: {cache: false}
 
+  drills:
+    foreach: ${playing}
+    do:
+      wdir: ..
+      cmd: ${run}.recipe.drill ${item}
+      deps:
+        - .code/drill.json
+        - recipe/made/${item}/tuned_walk.json
+        - recipe/made/${item}/tuned_skills.json
+        - models/${item}/ball.json
+      params:
+        - recipe/params.yaml: [drills, instead]
+      outs:
+        - recipe/made/${item}/tuned_drills.json: {cache: false}
+
   # models/ is no stage's output, or the main pipeline would depend on these long stages.
   install:
     foreach: ${robots}

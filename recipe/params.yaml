@@ -145,6 +145,16 @@ tune_skills:
       search: {generations: 20, population: 20, seeds: 4, races: true, sigma: 0.02, confirm_seeds: 40}
     side: {skill: side, search: {generations: 40, population: 20, sigma: 0.035, confirm_seeds: 24}}
 
+# A whole player, by its own sight, with balls that lie still and balls that roll.
+drills:
+  rounds:
+    quick_kick:
+      skill: quick_kick
+      search: {generations: 36, population: 16, seeds: 4, races: true, sigma: 0.09, confirm_seeds: 60}
+    dribble:
+      skill: dribble
+      search: {generations: 22, population: 16, seeds: 4, races: true, sigma: 0.12, confirm_seeds: 50}
+
 # The NAO is tuned on the real SimSpark, which is 25 times slower than the search's physics.
 instead:
   simspark-nao:
@@ -216,3 +226,13 @@ instead:
             sprint: {kind: sprint, seconds: 5, stop_seconds: 1, at_least: 1.21}
             commands: {kind: commands, seconds: 5, interval: 1.0, slowest: 0.95, stand_share: 0}
           search: {generations: 35, population: 16, seeds: 1, sigma: 0.02, confirm_seeds: 24, margin: 0}
+    tune_skills:
+      rounds:
+        find_long:
+          skill: long
+          search: {generations: 110, population: 24, seeds: 2, races: true, sigma: 0.04, confirm_seeds: 30, margin: 0}
+        sure_long:
+          skill: long
+          search: {generations: 60, population: 20, seeds: 4, races: true, sigma: 0.02, confirm_seeds: 60, margin: 0}
+        front: {skill: get_up_front, search: {generations: 12, population: 10, sigma: 0.025, confirm_seeds: 20}}
+        back: {skill: get_up_back, search: {generations: 12, population: 10, sigma: 0.025, confirm_seeds: 20}}

@@ -6,8 +6,12 @@ from pitchfit.workflow.tuning.recipe import Recipe, made
 
 
 def stage(profile: Profile) -> None:
-    names = ["tuned_walk.json"] + ["tuned_skills.json"] * (profile.name in Recipe.read().playing)
-    for name, content in {name: files.read_bytes(made(profile) / name) for name in names}.items():
+    sources = {"tuned_walk.json": made(profile) / "tuned_walk.json"}
+    if profile.name in Recipe.read().playing:
+        # An older project's recipe has no stage for drills.
+        drilled, plain = (made(profile) / f"tuned_{part}.json" for part in ("drills", "skills"))
+        sources[plain.name] = drilled if drilled.exists() else plain
+    for name, content in {name: files.read_bytes(path) for name, path in sources.items()}.items():
         files.write_bytes(profile.models / name, content)
         say(f"wrote {profile.models / name}")
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from pitchfit.servers.address import Address, Server
 
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
+    from collections.abc import Callable, Mapping, Sequence
     from contextlib import AbstractContextManager
     from pathlib import Path
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from pitchfit.gait.config import WalkConfig
     from pitchfit.gait.episodes import Episode, Trace
     from pitchfit.gait.skills.config import Skills
-    from pitchfit.platforms.ground import Ground
+    from pitchfit.platforms.ground import Ground, Result
     from pitchfit.platforms.stagehand import Stagehand
     from pitchfit.robot.description import Robot
     from pitchfit.servers.framing import Connection
@@ -101,6 +101,10 @@ class Platform(ABC):
         self, kit: Kit, where: Where = "private", field: str | None = None
     ) -> AbstractContextManager[Ground]:
         """For judging: where one player's kicks, get-ups and goals are tried."""
+
+    @abstractmethod
+    def practise(self, kit: Kit, trial: Callable[[Ground], Result]) -> Result:
+        """For tuning: the quickest way to run one player's trial."""
 
     @abstractmethod
     def roll_out(self, walk: WalkConfig, episode: Episode) -> Trace:

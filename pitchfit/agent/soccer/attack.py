@@ -2,35 +2,39 @@
 
 import cmath
 import math
+from dataclasses import replace
 
 import numpy as np
 
-from pitchfit.agent.soccer.aiming import Aim, best_pass, best_shot, usable
+from pitchfit.agent.soccer.aiming import aim, best_pass, best_shot, usable
+from pitchfit.agent.soccer.choosing import SAME_DIRECTION, Choice, Chooser
 from pitchfit.agent.soccer.config import Behaviour, PlayConfig
+from pitchfit.agent.soccer.options import DRIBBLE, Options, fan, kicked, touched
 from pitchfit.agent.soccer.world import World, flat
 from pitchfit.ball.config import BallConfig
 from pitchfit.ball.prediction import Ball
 from pitchfit.gait.config import WalkConfig
+from pitchfit.gait.skills.dribbling import Dribble
 from pitchfit.gait.skills.kicking import LEFT, RIGHT, Shot, StandingKicker
 from pitchfit.gait.skills.mover import GoTo, Intent, Mover
-from pitchfit.gait.skills.steering import Course, within, wrapped
+from pitchfit.gait.skills.steering import wrapped
+
+CHOOSE_SECONDS = 0.2
+POSTS = (-0.6, 0.0, 0.6)
+"""Shots are weighed at these shares of the way from the goal's middle to a post."""
 
 
 class Attack:
     def __init__(self, ball: BallConfig, walk: WalkConfig, play: PlayConfig, mover: Mover) -> None:
-        self._ball, self._skills, self._tactics, self._mover = (
-            ball,
-            play.skills,
-            play.tactics,
-            mover,
-        )
+        self._ball, self._skills, self._tactics = ball, play.skills, play.tactics
+        self._mover, self._chooser = mover, Chooser(ball, walk, play)
         self._size = walk.robot.standing_height
         self._speed = play.tactics.chase_speed * walk.limits.forward
-        kicks = play.skills.all_kicks
-        self._shortest = min(
-            usable(play.skills), key=lambda name: kicks[name].launches[-1].speed, default=""
-        )
-        self._plan: tuple[Behaviour, complex, Aim, bool] | None = None
+        self._touch = play.tactics.dribble * self._size
+        self._fan = fan(ball, play.skills, self._touch)
+        self._aimed: tuple[Behaviour, complex, Options] | None = None
+        self.choice: Choice | None = None
+        self._chosen_at = -math.inf
         self._shot: Shot | None = None
 
     def chase_point(self, place: complex, ball: Ball) -> complex:
@@ -48,85 +52,116 @@ class Attack:
         return GoTo(point, cmath.phase(now - place), stop=early and point != now)
 
     def intent(self, world: World, ball: Ball, behaviour: Behaviour) -> Intent:
-        tactics, now = self._tactics, flat(ball.position)
-        slow = tactics.slow_ball * self._size
-        if np.linalg.norm(ball.velocity) < slow:
-            return self._kick(
-                world, now if tactics.chase == "current" else flat(ball.at(1.0)), behaviour
-            )
-        if tactics.chase == "current":
+        tactics = self._tactics
+        rolls = np.linalg.norm(ball.velocity) >= tactics.slow_ball * self._size
+        if rolls and tactics.chase != "intercept":
             return self.chase(world.place, ball)
-        rest = flat(ball.rest())
-        arrived = ball.after(abs(rest - world.place) / self._speed)
-        if np.linalg.norm(arrived.velocity) < slow:
-            return self._kick(world, rest, behaviour, ready=False)
-        x, y = world.pitch.share(rest)
-        if rest.real < now.real or max(abs(x), abs(y)) > 1 > abs(world.pitch.share(now)[1]) > x:
-            return self._head_off(world, ball)
-        # It is rolling the right way: follow it, and wait where the run-up will start.
-        direction, steering = self._aim(world, rest, behaviour)[0].direction, self._skills.steering
-        return GoTo(rest - cmath.rect(steering.run_up + self._size, direction), direction, now)
+        if not 0 <= world.time - self._chosen_at < CHOOSE_SECONDS - 1e-3:
+            self.choice, self._chosen_at = self._choose(world, ball, behaviour), world.time
+        if self.choice is None:
+            return self._stand_off(world, ball)
+        left = max(self.choice.seconds - (world.time - self._chosen_at), 0)
+        return self.play(world, ball, replace(self.choice, seconds=left))
 
-    def _head_off(self, world: World, ball: Ball) -> GoTo:
-        """From the wrong side it overtakes the ball, which it would otherwise push on."""
-        chase, now = self.chase(world.place, ball), flat(ball.position)
-        if world.place.real < chase.place.real:
-            return chase
-        return GoTo(chase.place - 2 * self._size, 0.0, now)
-
-    def _kick(
-        self, world: World, origin: complex, behaviour: Behaviour, ready: bool = True
-    ) -> Shot:
+    def play(self, world: World, ball: Ball, choice: Choice) -> Intent:
+        """Go to where the ball will be, and play it so."""
+        if choice.kick == DRIBBLE:
+            style = self._skills.dribbling
+            return Dribble(flat(ball.at(style.foresight * choice.seconds)), choice.direction)
+        left = self._left_of_run_up(world)
+        then = ball.after(choice.seconds if left is None else left)
+        origin, kicker, last = flat(then.position), self._mover.kicker, self._shot
         centre = np.array([origin.real, origin.imag, self._ball.rest_height])
-        kicker, last = self._mover.kicker, self._shot
-        settled = isinstance(kicker, StandingKicker) or (kicker and kicker.phase != "approach")
-        if last and settled and math.dist(last.ball, centre) < self._size / 2:
-            self._shot = Shot(last.kick, centre, last.direction, last.power, ready=ready)
-            return self._shot
-        aim, at_goal = self._aim(world, origin, behaviour)
-        self._shot = shot = Shot(aim.kick, centre, aim.direction, aim.power, ready=ready)
-        near = self._tactics.pressure * self._size
-        if world.mode == "play_on" and any(
-            abs(o - origin) < near for o in world.opponents.values()
-        ):
-            self._shot = self._hurried(world, shot, 0.0 if at_goal else self._tactics.hurry)
+        if isinstance(kicker, StandingKicker) and last and last.kick == choice.kick:
+            choice = replace(choice, direction=last.direction)
+        # A run-up that is broken off ends on top of the ball, so it waits where one starts.
+        length, pace = self._chooser.run_up(choice.kick)
+        due = ball.after(max(abs(origin - world.place), length) / pace).velocity
+        fastest = max(self._skills.quick.fastest_ball, self._tactics.slow_ball) * self._size
+        ready = bool(np.linalg.norm(due) < fastest * (1 if left is None else 2))
+        quick = world.mode == "play_on"
+        self._shot = Shot(choice.kick, centre, choice.direction, choice.power, None, ready, quick)
         return self._shot
 
-    def _hurried(self, world: World, shot: Shot, leeway: float) -> Shot:
-        """The nearest to `shot` that it can make without going round the ball."""
-        course = Course(world.place, world.heading, 0j)
-        for name, kick in self._skills.standing_kicks.items():
-            if kick.launches and kick.direction and leeway:
-                kicker = StandingKicker(self._mover.walker, self._skills, name)
-                side_kick = Shot(name, shot.ball, shot.direction, ready=shot.ready)
-                efforts = (kicker.effort(course, side_kick, foot) for foot in (LEFT, RIGHT))
-                if min(efforts) < self._tactics.side_kick_seconds:
-                    return side_kick
-        off = wrapped(cmath.phase(flat(shot.ball) - world.place) - shot.direction)
-        off, name = within(off, -leeway, leeway), shot.kick
-        # Far off its aim, a long kick would give the ball away.
-        power, short = shot.power, self._shortest
-        if abs(off) > leeway / 3 and name != short:
-            name, power = short, self._skills.all_kicks[short].launches[-1].power
-        return Shot(name, shot.ball, shot.direction + off, power, ready=shot.ready)
+    def _left_of_run_up(self, world: World) -> float | None:
+        kicker, shot = self._mover.kicker, self._shot
+        if not (kicker and shot) or kicker.phase == "approach":
+            return None
+        _, pace = self._chooser.run_up(shot.kick)
+        return max(abs(flat(shot.ball) - world.place) - self._size / 3, 0) / pace
 
-    def _aim(self, world: World, origin: complex, behaviour: Behaviour) -> tuple[Aim, bool]:
-        """And whether that is a shot at goal. It is kept while the ball stays where it was."""
-        plan = self._plan
+    def _stand_off(self, world: World, ball: Ball) -> GoTo:
+        """In the way of a shot, and clear of whoever takes it."""
+        there = flat(ball.rest())
+        way = -world.pitch.length / 2 - there
+        gap = min(self._tactics.judgement.stand_off_distance * self._size, abs(way) / 2)
+        return GoTo(there + cmath.rect(gap, cmath.phase(way)), cmath.phase(-way), there)
+
+    def _choose(self, world: World, ball: Ball, behaviour: Behaviour) -> Choice | None:
+        """The area's behaviour comes first among the options. Unopposed, it is the only one."""
+        judgement, last = self._tactics.judgement, self.choice
+        origin = flat(ball.at(last.seconds) if last else ball.rest())
+        options = self._aimed_from(world, origin, behaviour)
+        if world.is_opposed:
+            options = Options.joined(
+                [options, self._fan, *self._side_kicks(world, origin, options)]
+            )
+        liking = np.zeros(len(options.kick))
+        liking[0] = judgement.loyalty if world.is_opposed else 10.0
+        left = self._left_of_run_up(world)
+        if last:
+            off = np.abs(np.angle(np.exp(1j * (options.direction - last.direction))))
+            same = (options.kick == last.kick) * np.exp(-off / (SAME_DIRECTION if left else 0.5))
+            liking += judgement.resolve * same
+        under_way = replace(last, seconds=left) if last and left is not None else None
+        return self._chooser.choose(world, ball, options, liking, under_way)
+
+    def _aimed_from(self, world: World, origin: complex, behaviour: Behaviour) -> Options:
+        """The behaviour's option, and shots. They are kept while the ball stays where it was."""
+        kept = self._aimed
         # Aiming takes longer than a cycle, and a distant ball needs only a rough aim.
         slack = max(self._size / 4, abs(origin - world.place) / 5)
-        if not plan or plan[0] != behaviour or abs(plan[1] - origin) > slack:
-            self._plan = plan = (behaviour, origin, *self._choose(world, origin, behaviour))
-        return plan[2], plan[3]
+        if not kept or kept[0] != behaviour or abs(kept[1] - origin) > slack:
+            parts = [self._of_behaviour(world, origin, behaviour), *self._shots(world, origin)]
+            self._aimed = kept = (behaviour, origin, Options.joined(parts))
+        return kept[2]
 
-    def _choose(self, world: World, origin: complex, behaviour: Behaviour) -> tuple[Aim, bool]:
+    def _of_behaviour(self, world: World, origin: complex, behaviour: Behaviour) -> Options:
         tactics, way = self._tactics, world.pitch.point(behaviour.target) - origin
-        touch = tactics.dribble * self._size
+        if behaviour.do == "dribble" and world.mode == "play_on":
+            return touched(cmath.phase(way), self._touch)
+        chosen = None
         if behaviour.do == "shoot":
             overrun = tactics.shot_overrun * self._size
             shot, chance = best_shot(self._ball, self._skills, world.pitch, origin, overrun)
-            if chance >= tactics.least_chance or abs(way) < touch:
-                return shot, True
-        if behaviour.do == "dribble":
-            way = cmath.rect(touch, cmath.phase(way))
-        return best_pass(self._ball, self._skills, origin, origin + way), False
+            chosen = shot if chance >= tactics.least_chance or abs(way) < self._touch else None
+        chosen = chosen or best_pass(self._ball, self._skills, origin, origin + way)
+        return self._option(chosen.kick, chosen.direction, chosen.power)
+
+    def _shots(self, world: World, origin: complex) -> list[Options]:
+        pitch, reach = world.pitch, self._fan.reach
+        targets = [complex(pitch.length, share * pitch.goal_width) / 2 for share in POSTS]
+        shots = [touched(cmath.phase(target - origin), self._touch) for target in targets]
+        if world.is_opposed and abs(targets[1] - origin) < 1.2 * reach.max():
+            name = str(self._fan.kick[reach.argmax()]) or usable(self._skills)[0]
+            aims = (aim(self._ball, self._skills, name, origin, each, math.inf) for each in targets)
+            shots += [self._option(name, each.direction, each.power) for each in aims]
+        return shots
+
+    def _side_kicks(self, world: World, origin: complex, aimed: Options) -> list[Options]:
+        """Under pressure, where it already stands in place for one."""
+        tactics, direction = self._tactics, float(aimed.direction[0])
+        if all(abs(each.place - origin) > tactics.pressure * self._size for each in world.rivals):
+            return []
+        found, centre = [], np.array([origin.real, origin.imag, 0.0])
+        for name, kick in self._skills.standing_kicks.items():
+            if kick.launches and kick.direction:
+                kicker = StandingKicker(self._mover.walker, self._skills, name)
+                shot = Shot(name, centre, direction)
+                efforts = (kicker.effort(world.course, shot, foot) for foot in (LEFT, RIGHT))
+                if min(efforts) < tactics.side_kick_seconds:
+                    found.append(self._option(name, direction, 1.0))
+        return found
+
+    def _option(self, name: str, direction: float, power: float) -> Options:
+        return kicked(self._ball, self._skills.all_kicks[name], name, wrapped(direction), power)

@@ -23,6 +23,8 @@ class Behaviour(Record):
     home: float = 1.0
     ball: Share = (0.0, 0.0)
     """`position` goes to `home` times its place in the formation, plus these times the ball's."""
+    ahead: float = optional(0.0)
+    """And this much further up the field."""
     up_to: float = 0.9
     """And no further up the field than this."""
     may_attack: bool = True
@@ -36,8 +38,8 @@ BEHAVIOURS = {
     "dribble": Behaviour(do="dribble", target=(0.85, 0.0)),
     "shoot": Behaviour(do="shoot", target=(0.85, 0.0)),
     "kick_off": Behaviour(do="kick", target=(0.3, 0.3)),
-    "support": Behaviour(do="position", home=0.6, ball=(1.0, 0.8)),
-    "wait": Behaviour(do="position", home=0.9, ball=(0.2, 0.4)),
+    "support": Behaviour(do="position", home=0.6, ball=(0.6, 0.4), ahead=0.5, up_to=0.65),
+    "wait": Behaviour(do="position", home=0.9, ball=(0.2, 0.4), ahead=0.35),
     "cover": Behaviour(do="position", home=0.8, ball=(0.55, 0.45), up_to=-0.1),
     "hold": Behaviour(do="position", home=0.8, ball=(0.25, 0.3), up_to=-0.1),
     "guard": Behaviour(do="guard", may_attack=False),
@@ -58,6 +60,31 @@ FORMATION = (
     *((-0.55, 0.0), (-0.6, 0.3), (-0.6, -0.3), (-0.48, 0.6), (-0.48, -0.6)),
     *((-0.23, 0.0), (-0.14, 0.35), (-0.14, -0.35), (-0.05, 0.7), (-0.05, -0.7)),
 )
+
+
+class Judgement(Record):
+    """How the attacker weighs its options. Prices are in goals, and lengths in standing heights."""
+
+    loyalty: NonNegativeFloat = 0.01
+    """Added for the area's own behaviour. From 3 on, it is always followed."""
+    resolve: NonNegativeFloat = 0.02
+    """Added for what it chose last time."""
+    haste: NonNegativeFloat = 0.012
+    """The price of a second."""
+    fall: NonNegativeFloat = 0.25
+    danger: PositiveFloat = 0.35
+    """A ball's threat to a goal fades over this share of the field's length."""
+    doubt: PositiveFloat = 0.7
+    """The error of a time that it expects a robot to take (s)."""
+    their_delay: NonNegativeFloat = 0.8
+    """Added to an opponent's time to play the ball (s)."""
+    foresight: NonNegativeFloat = 1.2
+    """Other robots are taken to keep their velocities for this long (s)."""
+    side_step: NonNegativeFloat = 0.35
+    """How fast an opponent gets into a passing ball's way, a second."""
+    stand_off: float = Field(0.2, ge=0, le=1)
+    """The chance of winning the ball by waiting in a shot's way. At 0 it always goes for it."""
+    stand_off_distance: PositiveFloat = 4.0
 
 
 class Tactics(Record):
@@ -97,6 +124,9 @@ class Tactics(Record):
     keeper_depth: PositiveFloat = 2.0
     elbow_room: float = optional(1.7, ge=0)
     """Kept from other robots on the way."""
+    give_way: float = optional(1.1, ge=0)
+    """And kept from one that is about to collide with it anywhere, even at the ball."""
+    judgement: Judgement = optional(Judgement())
 
     dribble: PositiveFloat = 4.5
     """The length of one touch."""

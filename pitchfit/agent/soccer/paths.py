@@ -6,73 +6,89 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from pitchfit.agent.soccer.config import Tactics
 from pitchfit.agent.soccer.world import Mobile, World, flat
+from pitchfit.gait.episodes import STAND
+from pitchfit.gait.skills.dribbling import Dribble
 from pitchfit.gait.skills.kicking import Shot
 from pitchfit.gait.skills.mover import GoTo, Intent, Mover
 from pitchfit.gait.skills.steering import Course
 
-SWERVE = 1.6
-"""How quickly a running robot can change its velocity, in standing heights a second squared."""
-_TIMES = np.arange(0.2, 2.7, 0.3)
+BRAKE, SWERVE = 2.4, 1.3
+"""How quickly a robot can slow, and otherwise change its velocity, in standing heights a second
+squared."""
+IMMINENT_SECONDS = 1.3
+_TIMES = np.arange(0.2, 2.7, 0.25)
 _TURNS = np.exp(1j * np.array([0, 0.2, -0.2, 0.45, -0.45, 0.8, -0.8, 1.3, -1.3, 1.9, -1.9]))
-_CHOICES = np.concatenate([_TURNS, 0.4 * _TURNS, [0]])
+_CHOICES = np.concatenate([_TURNS, 0.7 * _TURNS, 0.4 * _TURNS, [0]])
 """As factors of the wanted velocity, which is the first."""
-_DREAD = 9.0
+_DODGES = np.exp(2j * np.pi * np.arange(8) / 8)
+_DREAD = 12.0
 """What a sure and immediate collision costs, where standing still costs 1."""
 
 
-def round_others(
-    world: World, mover: Mover, senses: np.ndarray, intent: Intent, elbow_room: float
-) -> Intent:
-    """`intent`, or a swerve if that would run into something. A kick's last metres are kept to."""
-    if isinstance(intent, tuple):
+def round_others(world: World, mover: Mover, intent: Intent, tactics: Tactics) -> Intent:
+    """`intent`, or a swerve if that would run into something."""
+    if isinstance(intent, tuple) and intent != STAND:
         return intent
-    walk, steering = mover.walker.config, mover.skills.steering
-    course, size = Course.of(mover.walker, senses), walk.robot.standing_height
-    if isinstance(intent, Shot):
-        if abs(flat(intent.ball) - course.place) < 2.5 * steering.run_up:
-            return intent
+    walk, steering, course = mover.walker.config, mover.skills.steering, world.course
+    size = walk.robot.standing_height
+    if isinstance(intent, Shot) and abs(flat(intent.ball) - course.place) > 2.5 * steering.run_up:
         intent = _past_the_ball(course, intent, steering.clearance)
-    goal = flat(intent.ball) if isinstance(intent, Shot) else intent.place
-    distance = abs(goal - course.place)
-    speed = min(walk.limits.forward, math.sqrt(2 * steering.braking * distance))
-    velocity = swerve(course, goal, speed, world.others, size, elbow_room * size)
+    way = _goal(intent, course) - course.place
+    speed = min(walk.limits.forward, math.sqrt(2 * steering.braking * abs(way)))
+    # Robots that it meets only once it is there count for less, or it would never contest a ball.
+    room = tactics.elbow_room * size
+    far = _TIMES * max(abs(course.velocity), speed / 2) < abs(way) - room
+    least = min(tactics.give_way * size, room)
+    rooms = np.where(far, room, least * (_TIMES < IMMINENT_SECONDS))
+    wanted = cmath.rect(speed, cmath.phase(way))
+    if abs(way) < 4 * size and not isinstance(intent, GoTo):
+        wanted = course.velocity
+    velocity = swerve(course, wanted, world.others, size, rooms)
     if velocity is None:
         return intent
     # The place for which it would have to start braking now, at that speed.
-    return GoTo(course.place + velocity * abs(velocity) / (2 * steering.braking), world.heading)
+    ahead = max(abs(velocity) / (2 * steering.braking), 1 / steering.gain) + steering.lag
+    return GoTo(course.place + velocity * ahead, world.heading)
+
+
+def _goal(intent: Intent, course: Course) -> complex:
+    if isinstance(intent, Shot):
+        return flat(intent.ball)
+    if isinstance(intent, Dribble):
+        return intent.ball
+    return intent.place if isinstance(intent, GoTo) else course.place
 
 
 def _past_the_ball(course: Course, shot: Shot, clearance: float) -> Shot | GoTo:
     """From in front of the ball it aims wide early, since a run cannot swerve at the last."""
-    ball, along = flat(shot.ball), cmath.rect(1, shot.direction)
-    place = (course.place - ball) / along
+    place = course.seen_from(flat(shot.ball), shot.direction).place
     if place.real < 2 * abs(place.imag):
         return shot
-    return GoTo(ball + along * clearance * complex(-1, math.copysign(2.5, place.imag)))
+    wide = clearance * complex(-1, math.copysign(2.5, place.imag))
+    return GoTo(flat(shot.ball) + wide * cmath.rect(1, shot.direction))
 
 
 def swerve(
-    course: Course, goal: complex, speed: float, others: Sequence[Mobile], size: float, room: float
+    course: Course, wanted: complex, others: Sequence[Mobile], size: float, rooms: np.ndarray
 ) -> complex | None:
-    """A velocity that keeps `room` from the others, or None if the way to `goal` is clear.
+    """A velocity that keeps clear of the others, or None if `wanted` does.
 
-    Robots that it meets only once it is there do not count, or it would never contest a ball.
+    `rooms` are the distances to keep at each of `_TIMES`.
     """
-    way = goal - course.place
-    times = _TIMES[_TIMES * max(abs(course.velocity), speed / 2) < abs(way) - room]
-    if not (others and times.size and room):
+    if not (others and rooms.any()):
         return None
-    choices = speed * way / abs(way) * _CHOICES
+    choices = np.concatenate([wanted * _CHOICES, size * _DODGES])
     change = (choices - course.velocity)[:, None]
-    needed = np.abs(change) / (SWERVE * size) + 1e-9
-    changing = np.minimum(times, needed)
-    paths = course.velocity * times + change * (times - changing + changing**2 / needed / 2)
-    theirs = np.array([each.place - course.place + each.velocity * times for each in others])
+    own = change * cmath.rect(1, -course.heading)
+    rates = np.where(own.real < 0, BRAKE, SWERVE)
+    needed = np.hypot(own.real / rates, own.imag / SWERVE) / size + 1e-9
+    changing = np.minimum(_TIMES, needed)
+    paths = course.velocity * _TIMES + change * (_TIMES - changing + changing**2 / needed / 2)
+    theirs = np.array([each.place - course.place + each.velocity * _TIMES for each in others])
     gaps = np.abs(paths[:, None] - theirs).min(axis=1)
     # What is further off in time is less sure.
-    danger = (np.maximum(1 - gaps / room, 0) / (1 + times / 2)).max(axis=1)
-    if not danger[0]:
-        return None
-    best = int(np.argmin(_DREAD * danger + np.abs(_CHOICES - 1)))
-    return complex(choices[best]) if best else None
+    danger = (np.maximum(1 - gaps / (rooms + 1e-9), 0) / (1 + _TIMES / 2)).max(axis=1)
+    best = int(np.argmin(_DREAD * danger + np.abs(choices - wanted) / max(abs(wanted), size)))
+    return complex(choices[best]) if danger[best] < danger[0] else None

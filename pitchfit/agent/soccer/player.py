@@ -21,13 +21,15 @@ from pitchfit.errors import PitchfitError
 from pitchfit.gait.config import Velocity, WalkConfig
 from pitchfit.gait.episodes import STAND
 from pitchfit.gait.skills.mover import GoTo, Intent, Mover
-from pitchfit.gait.skills.steering import wrapped
+from pitchfit.gait.skills.steering import Course, within, wrapped
 
 JUMP = 0.3
 """A torso that moves this many standing heights in a cycle has been put there."""
 BEAM_CYCLES = 3
 SIDESTEP, BLOCK_GAIN = 2.0, 5.0
 """A shot that passes within so many standing heights is met by side steps, at this gain (1/s)."""
+GLANCE_BEYOND = 3.0
+"""In standing heights."""
 STOPPED: tuple[Mode, ...] = ("line_up", "game_over")
 OUR_RESTARTS: tuple[Mode, ...] = ("our_kick_off", "our_free_kick", "our_goal_kick")
 OPEN_PLAY: tuple[Mode, ...] = ("play_on", "our_pass", *OUR_RESTARTS)
@@ -103,12 +105,14 @@ class Player:
             age = percept.time - world.time if world else math.inf
             due = not 0 <= age < self._tactics.think_seconds - 1e-3
             if world is None or due or world.mode != percept.mode:
-                heading = float(self.mover.walker.state["facing"][0])
-                self._world = now = self.model.now(percept, percept.pitch, heading)
+                own = Course.of(self.mover.walker, senses)
+                self._world = now = self.model.now(
+                    percept, percept.pitch, own.heading, own.velocity
+                )
                 self._mind_second_touch(world or now, now)
                 self._claim.listen(self.model.calls.at(now.time))
-                wanted, room = self.decide(now), self._tactics.elbow_room
-                self.intent, world = round_others(now, self.mover, senses, wanted, room), now
+                world = now
+                self.intent = round_others(now, self.mover, self.decide(now), self._tactics)
             say = self._call(percept.time, world)
         return self.mover.step(senses, self.intent, self._look(percept)), say
 
@@ -232,9 +236,19 @@ class Player:
     def _look(self, percept: Percept) -> np.ndarray:
         tactics, world, model = self._tactics, self._world, self.model
         if percept.time - model.seen_at < tactics.think_seconds:
-            return model.sighting
+            return self._glance(percept, model.sighting)
         if world and world.ball and percept.time - model.news_at < tactics.search_after:
             return world.ball.position
         sweep = math.pi / 2 * math.sin(2 * math.pi * percept.time / tactics.sweep_seconds)
         ahead = cmath.rect(self._size, self.mover.walker.state["facing"][0] + sweep)
         return np.array([percept.senses[0] + ahead.real, percept.senses[1] + ahead.imag, 0.0])
+
+    def _glance(self, percept: Percept, ball: np.ndarray) -> np.ndarray:
+        """To either side of a ball that is not near, as far as still keeps it in view."""
+        way = flat(ball) - flat(percept.senses)
+        far = within(abs(way) / (GLANCE_BEYOND * self._size) - 1, 0, 1) * bool(
+            self._world and self._world.others
+        )
+        swing = math.sin(2 * math.pi * percept.time / self._tactics.sweep_seconds)
+        aside = way * (cmath.rect(1, far * swing * 0.75 * self.mover.skills.head.view) - 1)
+        return np.asarray(ball + (aside.real, aside.imag, 0.0))

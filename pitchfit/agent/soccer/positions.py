@@ -21,7 +21,7 @@ def station(
         return _guard(pitch, ball, tactics.keeper_depth * size)
     home, share = tactics.home_of(unum), pitch.share(flat(ball.at(1.0)))
     x, y = (behaviour.home * home[k] + behaviour.ball[k] * share[k] for k in range(2))
-    place = pitch.point((within(x, -1, behaviour.up_to), within(y, -0.95, 0.95)))
+    place = pitch.point((within(x + behaviour.ahead, -1, behaviour.up_to), within(y, -0.95, 0.95)))
     place = _outside(place, flat(ball.position), tactics.room * size)
     # A third player in the goal area is sent off the field.
     return complex(max(place.real, pitch.goal_area[0] + margin - pitch.length / 2), place.imag)

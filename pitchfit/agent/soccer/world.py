@@ -12,6 +12,7 @@ from pitchfit.agent.soccer.radio import Call
 from pitchfit.ball.config import BallConfig
 from pitchfit.ball.prediction import Ball
 from pitchfit.ball.tracker import BallTracker
+from pitchfit.gait.skills.steering import Course
 
 Fact = TypeVar("Fact")
 STILL_SIGHTINGS, AVERAGED_SIGHTINGS = 8, 15
@@ -85,7 +86,22 @@ class World:
     teammates: dict[int, complex]
     opponents: dict[int, complex]
     others: tuple[Mobile, ...] = ()
-    """Both teams, moved on to this moment."""
+    """Both teams, moved on to this moment: first the `teammates`, and then the `opponents`."""
+    velocity: complex = 0j
+    is_opposed: bool = False
+    """Whether it has ever seen an opponent."""
+
+    @property
+    def course(self) -> Course:
+        return Course(self.place, self.heading, self.velocity)
+
+    @property
+    def mates(self) -> tuple[Mobile, ...]:
+        return self.others[: len(self.teammates)]
+
+    @property
+    def rivals(self) -> tuple[Mobile, ...]:
+        return self.others[len(self.teammates) :]
 
 
 class WorldModel:
@@ -99,7 +115,7 @@ class WorldModel:
         """When it last saw the ball, and when it last saw or heard of it."""
         self.sighting = np.zeros(3)
         """The last, or the mean of the last few that agree."""
-        self._agreeing = 0
+        self._agreeing, self._is_opposed = 0, False
         self._skipped: tuple[float, np.ndarray, float] | None = None
 
     def update(self, percept: Percept) -> None:
@@ -146,10 +162,12 @@ class WorldModel:
                 return Ball.moving(self._ball, lying, (0, 0, 0))
         return tracked.after(age)
 
-    def now(self, percept: Percept, pitch: Pitch, heading: float) -> World:
+    def now(self, percept: Percept, pitch: Pitch, heading: float, velocity: complex = 0j) -> World:
         time = percept.time
         teams = self._teammates, self._opponents
         mates, opponents = (team.at(time) for team in teams)
         others = tuple(each for team in teams for each in team.moving(time))
         place, ball = flat(percept.senses), self.ball_at(time)
-        return World(time, percept.mode, pitch, place, heading, ball, mates, opponents, others)
+        self._is_opposed |= bool(opponents)
+        known = (ball, mates, opponents, others, velocity, self._is_opposed)
+        return World(time, percept.mode, pitch, place, heading, *known)

@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -13,12 +13,12 @@ from pitchfit.agent.soccer.percept import Percept, Pitch
 from pitchfit.agent.soccer.player import Kit, Player
 from pitchfit.agent.soccer.world import World, flat
 from pitchfit.documents import Record
-from pitchfit.gait.controller import SETTLE_TIME
 from pitchfit.gait.episodes import STAND
 from pitchfit.gait.skills.config import Launch, WalkKick
 from pitchfit.gait.skills.kicking import Shot
 from pitchfit.gait.skills.mover import Intent
 from pitchfit.platforms.ground import UNUM, Ground, Pose
+from pitchfit.tuning.play.drills import cycles, settled
 from pitchfit.tuning.play.falls import Trip
 
 Point = tuple[float, float]
@@ -67,24 +67,6 @@ class RunTrial(Record):
     ball: tuple[Point, ...]
 
 
-def _settled(ground: Ground, kit: Kit, pose: Pose, ball: complex) -> Player:
-    """A new player, standing there and ready to go."""
-    ground.place(pose, ball)
-    player = Player(kit, UNUM)
-    decide, player.decide = player.decide, lambda world: STAND
-    for _ in _cycles(ground, kit, player, SETTLE_TIME):
-        pass
-    player.decide = decide
-    return player
-
-
-def _cycles(ground: Ground, kit: Kit, player: Player, seconds: float) -> Iterator[Percept]:
-    for _ in range(round(seconds / kit.walk.cycle)):
-        percept = ground.body.perceive()
-        ground.body.answer(*player.step(percept))
-        yield percept
-
-
 def kick_trial(
     ground: Ground,
     kit: Kit,
@@ -95,7 +77,7 @@ def kick_trial(
     to_rest: bool = True,
 ) -> KickTrial:
     """`choose` gives a kick's name, direction and power, from where the player sees the ball."""
-    player, shot = _settled(ground, kit, pose, origin), None
+    player, shot = settled(ground, kit, pose, origin), None
     mover, foot = player.mover, ""
 
     def errand(world: World) -> Intent:
@@ -110,7 +92,7 @@ def kick_trial(
 
     player.decide, began, touched = errand, None, None
     still_since, still_at = 0.0, origin
-    for percept in _cycles(ground, kit, player, KICK_SECONDS):
+    for percept in cycles(ground, kit, player, KICK_SECONDS):
         began, (time, ball) = began or percept.time, ground.ball()
         if mover.kicker and mover.is_kicking:
             foot = ("left", "right")[mover.kicker.foot]
@@ -142,7 +124,7 @@ def get_up_trial(ground: Ground, kit: Kit, pose: Pose, trip: Trip) -> GetUpTrial
         ground.body.answer(trip.spoil(motors, time), say)
         time += cycle
     lay_on, rose_at, walking = "", 0j, None
-    for index, percept in enumerate(_cycles(ground, kit, player, GET_UP_SECONDS)):
+    for index, percept in enumerate(cycles(ground, kit, player, GET_UP_SECONDS)):
         if mover.is_down or mover.walker.is_standing:
             rose_at, walking = flat(percept.senses), None
             lay_on = lay_on or mover.recovery.playing.replace("brace", "")
@@ -159,13 +141,13 @@ def chase_trial(
     """The clock starts when the ball does."""
     tactics = kit.play.tactics.model_copy(update={"chase": chase})
     kit = replace(kit, play=kit.play.model_copy(update={"tactics": tactics}))
-    player = _settled(ground, kit, pose, origin)
+    player = settled(ground, kit, pose, origin)
     errand, player.decide = player.decide, lambda world: STAND
-    for _ in _cycles(ground, kit, player, tactics.sweep_seconds):
+    for _ in cycles(ground, kit, player, tactics.sweep_seconds):
         if player.model.ball_at(player.model.seen_at):
             break
     ground.launch(origin, velocity)
-    for _ in _cycles(ground, kit, player, 1.0):
+    for _ in cycles(ground, kit, player, 1.0):
         if abs(ground.ball()[1] - origin) > 0.01:
             break
     player.decide = lambda w: player.attack.chase(w.place, w.ball) if w.ball else errand(w)
@@ -185,13 +167,13 @@ def block_trial(
     ground.place(pose_at(goal + kit.walk.robot.standing_height, 0.0), origin)
     # Alone, it would go for the ball.
     player.decide = player.support
-    *_, ready = _cycles(ground, kit, player, 5.0)
+    *_, ready = cycles(ground, kit, player, 5.0)
     way = flat(ready.senses) - origin
     target = flat(ready.senses) + 1j * aside * way / abs(way)
     kick = WalkKick(speed=1, launches=(Launch(power=1, speed=speed),))
     shot = aim(kit.ball, kit.play.skills.with_kick("shot", kick), "shot", origin, target, math.inf)
     ground.launch(origin, cmath.rect(speed, shot.direction))
-    for _ in _cycles(ground, kit, player, 5.0):
+    for _ in cycles(ground, kit, player, 5.0):
         if (ball := ground.ball()[1]).real < goal.real:
             return abs(ball.imag) > pitch.goal_width / 2
     return True
@@ -199,7 +181,7 @@ def block_trial(
 
 def solo_trial(ground: Ground, kit: Kit, pose: Pose, origin: complex, seconds: float) -> RunTrial:
     """Alone, and playing as in a match, until the referee gives a goal."""
-    player, score = _settled(ground, kit, pose, origin), None
+    player, score = settled(ground, kit, pose, origin), None
 
     def has_scored(percept: Percept, ball: complex) -> bool:
         nonlocal score
@@ -217,7 +199,7 @@ def _run(
     is_done: Callable[[Percept, complex], bool],
 ) -> RunTrial:
     robot, ball, done = [], [], False
-    for percept in _cycles(ground, kit, player, seconds):
+    for percept in cycles(ground, kit, player, seconds):
         robot.append(flat(percept.senses))
         ball.append(ground.ball()[1])
         if done := is_done(percept, ball[-1]):

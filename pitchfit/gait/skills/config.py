@@ -6,7 +6,7 @@ from typing import Literal, Self
 from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
 
 from pitchfit.documents import Document, Record, suggestion
-from pitchfit.gait.config import TuningRound
+from pitchfit.gait.config import TuningRound, optional
 from pitchfit.gait.skills.keyframes import Motion
 from pitchfit.gait.skills.kick_parameters import KICK_PARAMETERS
 from pitchfit.gait.skills.recovery import GetUps
@@ -140,6 +140,46 @@ class Steering(Record):
     """In place and in heading, to stop for a standing kick."""
 
 
+class QuickSteering(Steering):
+    """For kicks in open play, where time counts and the ball may still roll."""
+
+    fastest_ball: PositiveFloat = 0.6
+    """That it kicks, in standing heights a second."""
+
+
+class Dribbling(Record):
+    """How the robot runs through the ball. Lengths are in standing heights, to suit any robot."""
+
+    beside: NonNegativeFloat = 0.05
+    """The ball may lie this far to either side of the torso's line."""
+    clearance: PositiveFloat = 0.7
+    """Kept from the ball when going round it."""
+    curl: PositiveFloat = 1.3
+    """It aims off the ball by this many times its angle from the line."""
+    near: PositiveFloat = 1.5
+    """Within this it takes side steps, and from twice as far it begins to."""
+    face_ball: NonNegativeFloat = 0.6
+    face_aim: NonNegativeFloat = 0.2
+    """When near, the shares by which it faces the ball and the aim, and not the way that it goes."""
+    side_first: NonNegativeFloat = 0.7
+    """How much it slows for side steps that cannot keep up."""
+    pace: PositiveFloat = 0.7
+    """On the line, as a share of the top speed."""
+    turn_pace: PositiveFloat = 0.9
+    """As a share of the agile speed, once it is `slow_angle` off the line (rad)."""
+    slow_angle: PositiveFloat = 0.7
+    wariness: PositiveFloat = 2.0
+    """The share of its speed over the agile one that a radian still to turn takes away."""
+    braking: PositiveFloat = 1.0
+    lag: NonNegativeFloat = 0.2
+    turn_gain: PositiveFloat = 3.5
+    """These three are as in `Steering`."""
+    foresight: NonNegativeFloat = 0.9
+    """It heads for where the ball is after this share of the time that it expects to take."""
+    fastest_ball: PositiveFloat = 4.5
+    """That it runs into, a second."""
+
+
 class Head(Record):
     yaw: str
     pitch: str
@@ -163,6 +203,9 @@ class Skills(Record):
     kicks: dict[str, WalkKick] = {}
     standing_kicks: dict[str, StandingKick] = {}
     steering: Steering = Steering()
+    quick_steering: QuickSteering | None = optional(None)
+    """Without it, every kick is steered by `steering`."""
+    dribbling: Dribbling = optional(Dribbling())
 
     @model_validator(mode="after")
     def _names_differ(self) -> Self:
@@ -173,6 +216,10 @@ class Skills(Record):
     @property
     def all_kicks(self) -> dict[str, WalkKick | StandingKick]:
         return {**self.kicks, **self.standing_kicks}
+
+    @property
+    def quick(self) -> QuickSteering:
+        return self.quick_steering or QuickSteering.model_construct(**dict(self.steering))
 
     def with_kick(self, name: str, kick: WalkKick | StandingKick) -> "Skills":
         field = "kicks" if isinstance(kick, WalkKick) else "standing_kicks"

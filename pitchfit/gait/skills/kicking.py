@@ -34,6 +34,8 @@ class Shot:
     """By default, the one that is nearer to hand."""
     ready: bool = True
     """If not, the robot goes to the ball but does not kick it."""
+    quick: bool = False
+    """Whether it goes by the skills' `quick_steering`."""
 
 
 def launch_angle(kick: WalkKick | StandingKick, power: float) -> float:
@@ -48,7 +50,8 @@ class WalkKicker:
 
     def __init__(self, walker: Walker, skills: Skills, name: str) -> None:
         self.name, self.kick, self._walker = name, skills.kicks[name], walker
-        self._pilot = Pilot(skills.steering, walker.config.limits)
+        self._pilots = [Pilot(x, walker.config.limits) for x in (skills.steering, skills.quick)]
+        self._pilot = self._pilots[False]
         self.phase, self.foot = "approach", LEFT
         self.strike: Strike | None = None
         self.shot: Shot | None = None
@@ -69,7 +72,7 @@ class WalkKicker:
         """Once it is committed, it ends the kick that it began, and needs no `shot`."""
         if self.strike is None:
             assert shot is not None
-            self.shot = shot
+            self.shot, self._pilot = shot, self._pilots[shot.quick]
             return self._close_in(senses, shot)
         assert self.shot is not None
         line, aim = self.line(senses, self.shot)

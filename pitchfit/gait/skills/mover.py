@@ -7,6 +7,7 @@ import numpy as np
 from pitchfit.gait.config import Velocity, VelocityMap, WalkConfig
 from pitchfit.gait.episodes import STAND
 from pitchfit.gait.skills.config import Skills
+from pitchfit.gait.skills.dribbling import Dribble, dribble
 from pitchfit.gait.skills.gaze import Gaze
 from pitchfit.gait.skills.kicking import Kicker, Shot, kicker_for
 from pitchfit.gait.skills.recovery import Recovery
@@ -25,7 +26,7 @@ class GoTo:
     """If not, it runs through the place at full speed."""
 
 
-Intent = Velocity | GoTo | Shot
+Intent = Velocity | GoTo | Shot | Dribble
 
 
 class Mover:
@@ -86,9 +87,11 @@ class Mover:
         return motors
 
     def _velocity(self, senses: np.ndarray, intent: Intent) -> Velocity:
-        if not isinstance(intent, GoTo):
+        if not isinstance(intent, GoTo | Dribble):
             return intent if isinstance(intent, tuple) else STAND
         course = Course.of(self.walker, senses)
+        if isinstance(intent, Dribble):
+            return dribble(course, intent, self.skills.dribbling, self.walker.config)
         if intent.stop:
             return self._pilot.go_to(course, intent.place, intent.heading, intent.avoid)
         bearing = float(np.angle(intent.place - course.place))

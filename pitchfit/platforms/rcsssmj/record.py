@@ -8,7 +8,7 @@ from pitchfit.platforms.record import Platform, Where
 from pitchfit.servers.rcsssmj.trainer import Trainer
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
     from contextlib import AbstractContextManager
     from pathlib import Path
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from pitchfit.gait.config import WalkConfig
     from pitchfit.gait.episodes import Episode, Trace
     from pitchfit.gait.skills.config import Skills
-    from pitchfit.platforms.ground import Ground
+    from pitchfit.platforms.ground import Ground, Result
     from pitchfit.platforms.stagehand import Stagehand
     from pitchfit.robot.description import Robot
     from pitchfit.servers.address import Address, Server
@@ -84,6 +84,11 @@ class Rcsssmj(Platform):
         from pitchfit.platforms.rcsssmj.grounds import server_ground
 
         return server_ground(kit, field or "fifa", where)
+
+    def practise(self, kit: Kit, trial: Callable[[Ground], Result]) -> Result:
+        from pitchfit.platforms.rcsssmj.grounds import LocalGround
+
+        return trial(LocalGround(kit))
 
     def roll_out(self, walk: WalkConfig, episode: Episode) -> Trace:
         from pitchfit.platforms.rcsssmj.quick import rollout

@@ -11,7 +11,7 @@ from pitchfit.servers.simspark.launch import local_server, require_program
 from pitchfit.servers.simspark.monitor import Monitor
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping, Sequence
+    from collections.abc import Callable, Iterator, Mapping, Sequence
     from contextlib import AbstractContextManager
     from pathlib import Path
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from pitchfit.gait.config import WalkConfig
     from pitchfit.gait.episodes import Episode, Trace
     from pitchfit.gait.skills.config import Skills
-    from pitchfit.platforms.ground import Ground
+    from pitchfit.platforms.ground import Ground, Result
     from pitchfit.platforms.stagehand import Stagehand
     from pitchfit.robot.description import Robot
     from pitchfit.servers.address import Address, Server
@@ -90,6 +90,12 @@ class Simspark(Platform):
 
         _check_private(where)
         return private_ground(kit.walk.robot)
+
+    def practise(self, kit: Kit, trial: Callable[[Ground], Result]) -> Result:
+        from pitchfit.platforms.simspark.arena import on_arena
+        from pitchfit.platforms.simspark.ground import SimsparkGround
+
+        return on_arena(kit.walk.robot, lambda arena: trial(SimsparkGround(arena)))
 
     def roll_out(self, walk: WalkConfig, episode: Episode) -> Trace:
         from pitchfit.platforms.simspark.walking import roll_out

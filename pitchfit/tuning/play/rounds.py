@@ -12,13 +12,15 @@ from pitchfit.errors import PitchfitError
 from pitchfit.gait.config import WalkConfig, optional
 from pitchfit.gait.skills.config import Skills
 from pitchfit.platforms import platform_of
+from pitchfit.tuning.play.drilling import DrillObjective
+from pitchfit.tuning.play.drills import DRILLS
 from pitchfit.tuning.search import Generation, Problem, Search, Tuned, Values, tune
 from pitchfit.workers import Workers, in_process
 
 
 class SkillRound(Record):
     skill: str
-    """A kick's name, `steering`, `get_up_front`, `get_up_back` or `roll`."""
+    """A kick's name, `steering`, `get_up_front`, `get_up_back`, `roll`, or one of the drills."""
     search: Search = Search()
     start: dict[str, float] = optional({})
     """Set these of its values first."""
@@ -32,6 +34,7 @@ class SkillSettings(Record):
 
 def objective_of(skill: str, walk: WalkConfig, skills: Skills, ball: BallConfig) -> Any:
     known = platform_of(walk).objectives(walk, skills, ball)
+    known |= {drill: DrillObjective(walk, skills, ball, drill) for drill in DRILLS}
     if skill not in known:
         raise PitchfitError(
             f"there is no skill {skill!r} among {', '.join(known)}{suggestion(skill, known)}"

@@ -28,6 +28,7 @@ QUIET_SECONDS = 10
 class Sections(Record):
     tune: TuneSettings | None = None
     tune_skills: SkillSettings | None = None
+    drills: SkillSettings | None = None
 
 
 class Recipe(Record):
@@ -37,6 +38,7 @@ class Recipe(Record):
     """The profiles that get kicks and get-ups too."""
     tune: TuneSettings
     tune_skills: SkillSettings
+    drills: SkillSettings = SkillSettings()
     instead: dict[Name, Sections] = {}
     """What a profile takes in place of the sections above."""
 
@@ -80,18 +82,18 @@ class Work:
             self._said = time.monotonic()
             stage.say(f"{line} ({self.clock.read():.0f} CPU s)")
 
-    def finish(self, result: Document) -> None:
+    def finish(self, result: Document, **more: object) -> None:
         """Write the stage's output, which records what made it. The seeds are in its settings."""
         origin = {"file": RECIPE.as_posix(), "commit": git_commit() or None}
         record = {"recipe": origin | {"cpu_seconds": round(self.clock.read())}}
         old = result.provenance
-        provenance = old.model_copy(update={"parameters": record | old.parameters})
+        provenance = old.model_copy(update={"parameters": record | old.parameters | more})
         result.model_copy(update={"provenance": provenance}).save(self.out)
 
 
 @contextmanager
 def following(profile: stage.Profile, part: str) -> Iterator[Work]:
-    """For a stage that makes the `walk` or the `skills`. One that is run again resumes."""
+    """For a stage that makes the `walk`, `skills` or `drills`. Run again, it resumes."""
     with stage_workers(profile, f"recipe-{part}", brief=False) as (pool, checkpoints):
         clock = CpuClock(checkpoints / "cpu.txt")
         yield Work(pool, checkpoints, made(profile) / f"tuned_{part}.json", clock)

@@ -1,20 +1,27 @@
 """Tuning skills with checkpoints and MLflow, for the stage and for `pitchfit tune-skills`."""
 
+import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from pitchfit import files
+from pitchfit.ball.config import BallConfig
 from pitchfit.ball.results import BallReport
 from pitchfit.documents import Provenance
 from pitchfit.errors import PitchfitError
-from pitchfit.gait.skills.config import SkillsFile
+from pitchfit.evaluation.play.calibration import CalibrationSettings, calibrate
+from pitchfit.gait.config import WalkConfig
+from pitchfit.gait.skills.config import Skills, SkillsFile
 from pitchfit.platforms import platform_of
+from pitchfit.tuning.play.drills import DRILLS
 from pitchfit.tuning.play.rounds import SkillSettings, objective_of, tune_skill
 from pitchfit.tuning.walk.rounds import summarise
 from pitchfit.tuning.walk.starts import load_start
 from pitchfit.workers import Workers
 from pitchfit.workflow.tuning.driver import tracked_tuning
+
+DRILL_CALIBRATION = CalibrationSettings(approaches=24, powers=3)
 
 
 @dataclass(frozen=True)
@@ -65,9 +72,22 @@ def tune_skills(
         for number, (name, each) in enumerate(settings.rounds.items()):
             report = tuning.round(name, each.search.generations)
             checkpoint = checkpoints / f"{number}.json"
+            if each.skill in DRILLS:
+                skills = _calibrated(walk, skills, ball, checkpoints)
             skills, tuned = tune_skill(each, walk, skills, ball, run, checkpoint, report)
             tuning.confirmed(tuned)
             rounds.append(summarise(name, tuned))
         result = SkillsFile(skills=skills, rounds=tuple(rounds), provenance=provenance)
         tuning.keep(result, out)
     return result
+
+
+def _calibrated(walk: WalkConfig, skills: Skills, ball: BallConfig, checkpoints: Path) -> Skills:
+    """Drills aim their kicks. A measurement may not repeat, so a resumed round takes the same."""
+    if all(kick.spread for kick in skills.all_kicks.values()):
+        return skills
+    identity = walk.model_dump_json() + skills.model_dump_json() + ball.model_dump_json()
+    kept = checkpoints / f"calibrated-{hashlib.sha256(identity.encode()).hexdigest()[:16]}.json"
+    if not kept.exists():
+        SkillsFile(skills=calibrate(walk, skills, ball, DRILL_CALIBRATION)).save(kept)
+    return SkillsFile.load(kept).skills
