@@ -182,50 +182,63 @@ instead:
           tasks:
             commands: {kind: commands, seconds: 6, interval: 1.0, stand_share: 0.05, extremes: 0.4}
           search: {generations: 80, population: 16, seeds: 2, races: true, sigma: 0.03, confirm_seeds: 24, margin: 0}
+        # The next two only set the fast gaits: a search that SimSpark has time for does not better
+        # them. Steps of exactly six cycles are all alike, which takes a third off the rocking.
         changing:
-          limits: {forward: 1.0, backward: 0.55, sideways: 0.4, turn: 2.2, agile_speed: 0.6,
-                   fast_share: 0.3, blend: 0.5, side_acceleration: 1.5, turn_acceleration: 7}
-          speeds: [0.6, 0.95]
+          limits: {forward: 1.24, backward: 0.55, sideways: 0.4, turn: 2.2, agile_speed: 0.4,
+                   fast_share: 0.08, blend: 0.5, side_acceleration: 1.5, turn_acceleration: 6}
+          speeds: [0.3, 0.6, 0.95, 1.15]
           tuned_speeds: [0.95]
-          # Steps of exactly six cycles are all alike, which takes a third off the torso's rocking.
-          bounds: &running {period: [0.1199, 0.1199], cycle_lock: [1, 1], acceleration: [0.9, 0.9], braking: [0.9, 0.9]}
-          start: {period: 0.12, com_height: 0.48, half_width: 0.052, pivot_inset: 0.0037,
-                  pivot_ahead: 0.042, stride_share: 0.91, acceleration: 0.98, braking: 0.7,
-                  splay: 1.5, curve_lead: 0.2, crouch: 0.035, lean: 0.015, bounce_sine: -0.0027,
-                  bounce_cosine: -0.0044, push_off: -0.035, heel_strike: 0.29, toe_off: 0.28,
-                  arm_swing: 5.5, lift: 0.02, lift_peak: 0.54, lift_forward: 0.056, lift_pitch: -0.3,
-                  landing_height: 0.0061, leaving_speed: -0.47, landing_speed: -0.38, capture_x: 0.78,
-                  capture_y: 0.73, trust_x: 0.012, trust_y: 0.27, trust_vx: 0.21, trust_vy: 0.052,
-                  probe_height: 0.083, hip_pitch_gain: 0.7, hip_pitch_damping: -0.0024,
-                  hip_roll_gain: -0.34, hip_roll_damping: 0.019, hip_yaw_gain: 0.36,
-                  ankle_pitch_gain: 0.8, ankle_roll_gain: 0.22, ankle_speed_gain: -0.094,
-                  level_pitch: 0.8, level_roll: 0.28, level_yaw: 0.053, speed_gain: 0.026,
-                  side_gain: 0.13}
-          tasks:
-            commands: {kind: commands, seconds: 6, interval: 1.0, slowest: 0.45, stand_share: 0.05, extremes: 0.3}
-          search: {generations: 45, population: 16, seeds: 2, races: true, sigma: 0.025, confirm_seeds: 24, margin: 0}
+          start: {period: 0.1199, com_height: 0.484, half_width: 0.0522, pivot_inset: 0.00373,
+                  pivot_ahead: 0.0416, stride_share: 0.91, acceleration: 0.981, braking: 0.7,
+                  splay: 1.45, curve_lead: 0.196, crouch: 0.0355, lean: 0.0146, bounce_sine: -0.00266,
+                  bounce_cosine: -0.00439, push_off: -0.0349, heel_strike: 0.292, toe_off: 0.278,
+                  arm_swing: 5.48, lift: 0.0197, lift_peak: 0.543, lift_forward: 0.0559,
+                  lift_pitch: -0.303, landing_height: 0.00613, leaving_speed: -0.471,
+                  landing_speed: -0.379, capture_x: 0.783, capture_y: 0.73, trust_x: 0.0118,
+                  trust_y: 0.269, trust_vx: 0.213, trust_vy: 0.0515, probe_height: 0.0835,
+                  hip_pitch_gain: 0.7, hip_pitch_damping: -0.00238, hip_roll_gain: -0.336,
+                  hip_roll_damping: 0.0187, hip_yaw_gain: 0.363, ankle_pitch_gain: 0.796,
+                  ankle_roll_gain: 0.219, ankle_speed_gain: -0.0941, level_pitch: 0.801,
+                  level_roll: 0.277, level_yaw: 0.0535, speed_gain: 0.0263, side_gain: 0.134,
+                  cycle_lock: 1}
+          tasks: &standing {stand: {kind: sprint, speed: 0.1, seconds: 1}}
+          search: &none {generations: 0, confirm_seeds: 2}
         running:
-          limits: {forward: 1.25, backward: 0.55, sideways: 0.4, turn: 2.2, agile_speed: 0.6,
-                   fast_share: 0.15, blend: 0.5, side_acceleration: 1.5, turn_acceleration: 7}
-          speeds: [0.6, 0.95, 1.15]
           tuned_speeds: [1.15]
-          bounds: *running
-          start: {period: 0.12, com_height: 0.42, half_width: 0.058, pivot_inset: 0.0058,
-                  pivot_ahead: 0.031, stride_share: 0.9, acceleration: 0.89, braking: 0.6, splay: 1.3,
-                  curve_lead: 0.38, crouch: 0.045, lean: -0.019, bounce_sine: 0.0028,
-                  bounce_cosine: -0.0077, push_off: -0.035, heel_strike: 0.41, toe_off: 0.32,
-                  arm_swing: 5, lift: 0.02, lift_peak: 0.49, lift_forward: 0.041, lift_pitch: -0.44,
-                  landing_height: 0.0032, leaving_speed: -0.54, landing_speed: -0.55, capture_x: 0.9,
-                  capture_y: 0.72, trust_x: 0.012, trust_y: 0.3, trust_vx: 0.16, trust_vy: 0.0088,
-                  probe_height: 0.076, hip_pitch_gain: 0.86, hip_pitch_damping: -0.0028,
-                  hip_roll_gain: -0.43, hip_roll_damping: 0.024, hip_yaw_gain: 0.32,
-                  ankle_pitch_gain: 0.81, ankle_roll_gain: 0.48, ankle_speed_gain: -0.1,
-                  level_pitch: 0.54, level_roll: 0.073, level_yaw: -0.15, speed_gain: 0.0098,
-                  side_gain: 0.16}
+          start: {period: 0.1199, com_height: 0.425, half_width: 0.0579, pivot_inset: 0.00579,
+                  pivot_ahead: 0.0306, stride_share: 0.9, acceleration: 0.887, braking: 0.6,
+                  splay: 1.29, curve_lead: 0.376, crouch: 0.0454, lean: -0.0195, bounce_sine: 0.0028,
+                  bounce_cosine: -0.00772, push_off: -0.0355, heel_strike: 0.414, toe_off: 0.323,
+                  arm_swing: 5.02, lift: 0.0199, lift_peak: 0.487, lift_forward: 0.0414,
+                  lift_pitch: -0.443, landing_height: 0.00318, leaving_speed: -0.539,
+                  landing_speed: -0.552, capture_x: 0.901, capture_y: 0.723, trust_x: 0.0116,
+                  trust_y: 0.303, trust_vx: 0.157, trust_vy: 0.0088, probe_height: 0.0761,
+                  hip_pitch_gain: 0.858, hip_pitch_damping: -0.00284, hip_roll_gain: -0.431,
+                  hip_roll_damping: 0.0239, hip_yaw_gain: 0.32, ankle_pitch_gain: 0.809,
+                  ankle_roll_gain: 0.478, ankle_speed_gain: -0.104, level_pitch: 0.537,
+                  level_roll: 0.0727, level_yaw: -0.154, speed_gain: 0.00982, side_gain: 0.158,
+                  cycle_lock: 1}
+          tasks: *standing
+          search: *none
+        # The gait between the agile one and the fast ones, which also carries the kick.
+        joining:
+          tuned_speeds: [0.6]
+          start: {period: 0.101, com_height: 0.269, half_width: 0.0498, pivot_inset: 0.00569,
+                  pivot_ahead: 0.0174, stride_share: 0.926, acceleration: 1.2, braking: 0.65,
+                  splay: 1.17, curve_lead: 0.28, crouch: 0.0742, lean: 0.0746, bounce_sine: -0.00619,
+                  bounce_cosine: 0.00073, push_off: -0.00912, heel_strike: 0.00054, toe_off: -0.0168,
+                  arm_swing: 1.94, lift: 0.0159, lift_peak: 0.48, lift_forward: 0.00089,
+                  lift_pitch: -0.0635, landing_height: -0.00017, leaving_speed: 0.0828,
+                  landing_speed: -0.846, capture_x: 0.917, capture_y: 1.25, trust_x: 0.0246,
+                  trust_y: 0.178, trust_vx: 0.00871, trust_vy: 0.016, probe_height: 0.0238,
+                  hip_pitch_gain: 0.722, hip_pitch_damping: -0.0127, hip_roll_gain: 0.435,
+                  hip_roll_damping: 0.0174, hip_yaw_gain: 0.361, ankle_pitch_gain: -0.199,
+                  ankle_roll_gain: 0.0613, ankle_speed_gain: -0.00025, level_pitch: 0.467,
+                  level_roll: 0.409, level_yaw: 0.43, speed_gain: 0.349, side_gain: 0}
           tasks:
-            sprint: {kind: sprint, seconds: 5, stop_seconds: 1, at_least: 1.21}
-            commands: {kind: commands, seconds: 5, interval: 1.0, slowest: 0.95, stand_share: 0}
-          search: {generations: 35, population: 16, seeds: 1, sigma: 0.02, confirm_seeds: 24, margin: 0}
+            commands: {kind: commands, seconds: 7, interval: 1.0, slowest: 0.2, stand_share: 0.05, extremes: 0.3}
+          search: {generations: 24, population: 12, seeds: 2, races: true, sigma: 0.012, confirm_seeds: 40, margin: 1.5}
     tune_skills:
       rounds:
         find_long:

@@ -13,6 +13,8 @@ from pitchfit.errors import PitchfitError
 from pitchfit.evaluation.play.chasing import with_paper_ball
 from pitchfit.evaluation.play.match import MatchResult, Visitor, lead, play_match
 
+TALLIES = ("kicks", "restarts", "clean_restarts", "beams", "beam_falls")
+
 
 def play_series(
     teams: Mapping[str, Kit | Visitor],
@@ -43,7 +45,7 @@ def series_metrics(results: Sequence[MatchResult], name: str) -> dict[str, float
         "lead": ahead.value,
         "low": ahead.low,
         "high": ahead.high,
-        "kicks": sum(player.kicks for player in players),
+        **{name: sum(getattr(player, name) for player in players) for name in TALLIES},
         "falls_a_robot_minute": 60 * np.mean([x.falls for x in players]) / results[0].seconds,
     }
 

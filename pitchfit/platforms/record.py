@@ -87,6 +87,10 @@ class Platform(ABC):
         """Connect to the monitor port. Close it, or keep reading its frames."""
 
     @abstractmethod
+    def count_players(self, server: Server) -> int:
+        """Of both teams, on a private server that none has left."""
+
+    @abstractmethod
     def stagehand(self) -> Stagehand:
         """For tuning other teams' agents: it sets their scenes, and clears them away."""
 

@@ -114,7 +114,7 @@ class Attack:
             same = (options.kick == last.kick) * np.exp(-off / (SAME_DIRECTION if left else 0.5))
             liking += judgement.resolve * same
         under_way = replace(last, seconds=left) if last and left is not None else None
-        return self._chooser.choose(world, ball, options, liking, under_way)
+        return self._chooser.choose(world, ball, options, liking, under_way, last is None)
 
     def _aimed_from(self, world: World, origin: complex, behaviour: Behaviour) -> Options:
         """The behaviour's option, and shots. They are kept while the ball stays where it was."""

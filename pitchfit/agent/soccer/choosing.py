@@ -44,6 +44,7 @@ class Chooser:
         options: Options,
         liking: np.ndarray,
         under_way: Choice | None,
+        stood_off: bool,
     ) -> Choice | None:
         """The best of `options`, each with its `liking` added. None is to stand off.
 
@@ -77,6 +78,7 @@ class Chooser:
             costs += judgement.fall * self._crowding(world, options, origins, seconds)
             if judgement.stand_off:
                 standing_off = held_off - judgement.haste * seconds.min()
+                standing_off += judgement.resolve * stood_off
         best = int(np.argmax(worth - costs))
         if standing_off > worth[best] - costs[best]:
             return None

@@ -67,7 +67,7 @@ class Judgement(Record):
 
     loyalty: NonNegativeFloat = 0.01
     """Added for the area's own behaviour. From 3 on, it is always followed."""
-    resolve: NonNegativeFloat = 0.02
+    resolve: NonNegativeFloat = 0.035
     """Added for what it chose last time."""
     haste: NonNegativeFloat = 0.012
     """The price of a second."""
@@ -84,7 +84,7 @@ class Judgement(Record):
     """How fast an opponent gets into a passing ball's way, a second."""
     stand_off: float = Field(0.2, ge=0, le=1)
     """The chance of winning the ball by waiting in a shot's way. At 0 it always goes for it."""
-    stand_off_distance: PositiveFloat = 4.0
+    stand_off_distance: PositiveFloat = 7.0
 
 
 class Tactics(Record):
@@ -126,6 +126,8 @@ class Tactics(Record):
     """Kept from other robots on the way."""
     give_way: float = optional(1.1, ge=0)
     """And kept from one that is about to collide with it anywhere, even at the ball."""
+    lie_low: float = optional(3.0, ge=0, le=10)
+    """Seconds for which it stays down after a collision, since two that rise together fall again."""
     judgement: Judgement = optional(Judgement())
 
     dribble: PositiveFloat = 4.5

@@ -2,12 +2,12 @@
 
 import cmath
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
 from pitchfit.agent.soccer.config import Tactics
-from pitchfit.agent.soccer.world import Mobile, World, flat
+from pitchfit.agent.soccer.racing import Runner, gained
+from pitchfit.agent.soccer.world import World, flat
 from pitchfit.gait.episodes import STAND
 from pitchfit.gait.skills.dribbling import Dribble
 from pitchfit.gait.skills.kicking import Shot
@@ -41,16 +41,29 @@ def round_others(world: World, mover: Mover, intent: Intent, tactics: Tactics) -
     room = tactics.elbow_room * size
     far = _TIMES * max(abs(course.velocity), speed / 2) < abs(way) - room
     least = min(tactics.give_way * size, room)
-    rooms = np.where(far, room, least * (_TIMES < IMMINENT_SECONDS))
+    is_at_the_ball = not isinstance(intent, GoTo | tuple)
+    rooms = np.where(
+        far, room, least * (_TIMES < IMMINENT_SECONDS) if is_at_the_ball else room * bool(least)
+    )
     wanted = cmath.rect(speed, cmath.phase(way))
-    if abs(way) < 4 * size and not isinstance(intent, GoTo):
+    if abs(way) < 4 * size and is_at_the_ball:
         wanted = course.velocity
-    velocity = swerve(course, wanted, world.others, size, rooms)
+    velocity = swerve(course, wanted, _tracks(world, Runner.of(walk)), size, rooms)
     if velocity is None:
         return intent
     # The place for which it would have to start braking now, at that speed.
     ahead = max(abs(velocity) / (2 * steering.braking), 1 / steering.gain) + steering.lag
     return GoTo(course.place + velocity * ahead, world.heading)
+
+
+def _tracks(world: World, runner: Runner) -> np.ndarray:
+    """A row for each robot, as it is going; and one for each opponent that may run for the ball."""
+    tracks = [each.place + each.velocity * _TIMES for each in world.others]
+    if world.ball and world.mode == "play_on":
+        rest = flat(world.ball.rest())
+        far = (each for each in world.rivals if abs(rest - each.place) > 8 * runner.size)
+        tracks += [runner.track(each, rest, _TIMES) for each in far]
+    return np.array(tracks)
 
 
 def _goal(intent: Intent, course: Course) -> complex:
@@ -71,23 +84,21 @@ def _past_the_ball(course: Course, shot: Shot, clearance: float) -> Shot | GoTo:
 
 
 def swerve(
-    course: Course, wanted: complex, others: Sequence[Mobile], size: float, rooms: np.ndarray
+    course: Course, wanted: complex, tracks: np.ndarray, size: float, rooms: np.ndarray
 ) -> complex | None:
-    """A velocity that keeps clear of the others, or None if `wanted` does.
+    """A velocity that keeps clear of the others' `tracks`, or None if `wanted` does.
 
     `rooms` are the distances to keep at each of `_TIMES`.
     """
-    if not (others and rooms.any()):
+    if not (tracks.size and rooms.any()):
         return None
     choices = np.concatenate([wanted * _CHOICES, size * _DODGES])
     change = (choices - course.velocity)[:, None]
     own = change * cmath.rect(1, -course.heading)
     rates = np.where(own.real < 0, BRAKE, SWERVE)
     needed = np.hypot(own.real / rates, own.imag / SWERVE) / size + 1e-9
-    changing = np.minimum(_TIMES, needed)
-    paths = course.velocity * _TIMES + change * (_TIMES - changing + changing**2 / needed / 2)
-    theirs = np.array([each.place - course.place + each.velocity * _TIMES for each in others])
-    gaps = np.abs(paths[:, None] - theirs).min(axis=1)
+    paths = course.place + course.velocity * _TIMES + change * gained(_TIMES, needed)
+    gaps = np.abs(paths[:, None] - tracks).min(axis=1)
     # What is further off in time is less sure.
     danger = (np.maximum(1 - gaps / (rooms + 1e-9), 0) / (1 + _TIMES / 2)).max(axis=1)
     best = int(np.argmin(_DREAD * danger + np.abs(choices - wanted) / max(abs(wanted), size)))

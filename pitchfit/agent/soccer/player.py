@@ -13,25 +13,27 @@ from pitchfit.agent.soccer.attack import Attack
 from pitchfit.agent.soccer.config import PlayConfig, Role
 from pitchfit.agent.soccer.paths import round_others
 from pitchfit.agent.soccer.percept import Mode, Percept, SoccerBody
+from pitchfit.agent.soccer.restarts import OUR_RESTARTS, SecondTouch, Tally
 from pitchfit.agent.soccer.roles import LAST_RESORT, Claim
 from pitchfit.agent.soccer.world import World, WorldModel, flat
 from pitchfit.ball.config import BallConfig
 from pitchfit.ball.prediction import Ball
 from pitchfit.errors import PitchfitError
 from pitchfit.gait.config import Velocity, WalkConfig
+from pitchfit.gait.controller import ANGLES
 from pitchfit.gait.episodes import STAND
 from pitchfit.gait.skills.mover import GoTo, Intent, Mover
 from pitchfit.gait.skills.steering import Course, within, wrapped
 
 JUMP = 0.3
 """A torso that moves this many standing heights in a cycle has been put there."""
-BEAM_CYCLES = 3
+BEAM_CYCLES, STRAIGHT = (3, 30), 0.1
+"""It is beamed for between so many cycles, until every joint is this near to zero (rad)."""
 SIDESTEP, BLOCK_GAIN = 2.0, 5.0
 """A shot that passes within so many standing heights is met by side steps, at this gain (1/s)."""
-GLANCE_BEYOND = 3.0
+GLANCE_BEYOND = 3.5
 """In standing heights."""
 STOPPED: tuple[Mode, ...] = ("line_up", "game_over")
-OUR_RESTARTS: tuple[Mode, ...] = ("our_kick_off", "our_free_kick", "our_goal_kick")
 OPEN_PLAY: tuple[Mode, ...] = ("play_on", "our_pass", *OUR_RESTARTS)
 
 
@@ -73,8 +75,8 @@ class Player:
         self._world: World | None = None
         self._last: Percept | None = None
         self._beams = self._turn = 0
-        self._struck_restart = False
-        self._took_restart_at: float | None = None
+        self._second_touch = SecondTouch(self._size, self._tactics.room * self._size / 2)
+        self.tally = Tally(self._size)
 
     @property
     def role(self) -> Role:
@@ -84,8 +86,11 @@ class Player:
         percept = body.perceive()
         if percept.mode != "line_up":
             self._beams = 0
-        elif percept.pitch and self._beams < BEAM_CYCLES:
-            self._beams += 1
+        elif percept.pitch and self._beams < BEAM_CYCLES[1]:
+            # A server that leaves the joints as they are drops a robot in mid-stride.
+            is_straight = np.abs(percept.senses[ANGLES:]).max() < STRAIGHT
+            is_last = is_straight and self._beams + 1 >= BEAM_CYCLES[0]
+            self._beams = BEAM_CYCLES[1] if is_last else self._beams + 1
             self.mover.reset()
             body.line_up(percept.pitch.point(self._tactics.home_of(self.unum)))
             return percept
@@ -109,10 +114,8 @@ class Player:
                 self._world = now = self.model.now(
                     percept, percept.pitch, own.heading, own.velocity
                 )
-                self._mind_second_touch(world or now, now)
-                self._claim.listen(self.model.calls.at(now.time))
+                self._think(world or now, now)
                 world = now
-                self.intent = round_others(now, self.mover, self.decide(now), self._tactics)
             say = self._call(percept.time, world)
         return self.mover.step(senses, self.intent, self._look(percept)), say
 
@@ -205,7 +208,7 @@ class Player:
         if world.mode in STOPPED:
             own = tactics.behaviour(tactics.role_of(self.unum), (0.0, 0.0))
             return abs(world.place) + LAST_RESORT * (not own.may_attack)
-        if ball is None or self._took_restart_at is not None:
+        if ball is None or self._second_touch.is_barred:
             return math.inf
         if self.mover.is_kicking:
             return 0.0
@@ -214,41 +217,35 @@ class Player:
         handicap = self.mover.is_down * tactics.fallen_handicap * self._size
         return distance + handicap + LAST_RESORT * (not own.may_attack)
 
-    def _mind_second_touch(self, before: World, now: World) -> None:
-        """Whoever takes a restart may not touch the ball again until another player has."""
-        struck = self._struck_restart or self.mover.is_kicking
-        # A goal kick lasts until the ball has left the area, which can be after the kick has ended.
-        self._struck_restart = struck and now.mode in OUR_RESTARTS
-        if now.mode != "play_on" or not now.teammates or now.ball is None:
-            self._took_restart_at = None
-        elif before.mode in OUR_RESTARTS:
-            if struck or abs(flat(now.ball.position) - now.place) < self._size:
-                self._took_restart_at = now.time
-        elif self._took_restart_at is not None and (event := self.model.tracker.event):
-            ball, others = (
-                flat(now.ball.position),
-                (*now.teammates.values(), *now.opponents.values()),
-            )
-            near = any(abs(other - ball) < self._tactics.room * self._size / 2 for other in others)
-            if near and event.t > max(self._took_restart_at, now.time - 1) + 0.5:
-                self._took_restart_at = None
+    def _think(self, before: World, now: World) -> None:
+        mover, second_touch = self.mover, self._second_touch
+        second_touch.update(before, now, mover.is_kicking, self.model.tracker.event)
+        self.tally.count_falls(before, now, mover.falls)
+        self.tally.count_restarts(
+            before, now, self._claim.attacking, mover.is_kicking, second_touch.is_barred
+        )
+        self._claim.listen(self.model.calls.at(now.time))
+        if not mover.is_down:
+            room = self._tactics.give_way * 1.5 * self._size
+            is_crowded = any(abs(each.place - now.place) < room for each in now.others)
+            mover.recovery.patience = self._tactics.lie_low * is_crowded
+        self.intent = round_others(now, mover, self.decide(now), self._tactics)
 
     def _look(self, percept: Percept) -> np.ndarray:
         tactics, world, model = self._tactics, self._world, self.model
-        if percept.time - model.seen_at < tactics.think_seconds:
-            return self._glance(percept, model.sighting)
-        if world and world.ball and percept.time - model.news_at < tactics.search_after:
-            return world.ball.position
-        sweep = math.pi / 2 * math.sin(2 * math.pi * percept.time / tactics.sweep_seconds)
-        ahead = cmath.rect(self._size, self.mover.walker.state["facing"][0] + sweep)
-        return np.array([percept.senses[0] + ahead.real, percept.senses[1] + ahead.imag, 0.0])
-
-    def _glance(self, percept: Percept, ball: np.ndarray) -> np.ndarray:
-        """To either side of a ball that is not near, as far as still keeps it in view."""
-        way = flat(ball) - flat(percept.senses)
-        far = within(abs(way) / (GLANCE_BEYOND * self._size) - 1, 0, 1) * bool(
-            self._world and self._world.others
-        )
-        swing = math.sin(2 * math.pi * percept.time / self._tactics.sweep_seconds)
-        aside = way * (cmath.rect(1, far * swing * 0.75 * self.mover.skills.head.view) - 1)
-        return np.asarray(ball + (aside.real, aside.imag, 0.0))
+        swing = math.sin(2 * math.pi * percept.time / tactics.sweep_seconds)
+        if not (world and world.ball and percept.time - model.news_at < tactics.search_after):
+            if percept.time - model.seen_at < tactics.think_seconds:
+                return model.sighting
+            ahead = cmath.rect(
+                self._size, self.mover.walker.state["facing"][0] + swing * math.pi / 2
+            )
+            return np.array([percept.senses[0] + ahead.real, percept.senses[1] + ahead.imag, 0.0])
+        sees = percept.time - model.seen_at < tactics.think_seconds
+        ball = model.sighting if sees else world.ball.position
+        # The further off the ball is, the wider it glances for other robots.
+        way, view = flat(ball) - flat(percept.senses), self.mover.skills.head.view
+        widest = 0.0 if not world.is_opposed or self.role == "goalkeeper" else 1.4 * view
+        width = within(abs(way) / (GLANCE_BEYOND * self._size) - 1, 0, widest)
+        aside = way * (cmath.rect(1, width * swing) - 1)
+        return np.asarray(ball + np.array([aside.real, aside.imag, 0.0]))

@@ -1,6 +1,7 @@
 """How soon a robot can be somewhere. Other robots are taken to be as able as this one."""
 
 import cmath
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -58,7 +59,14 @@ class Runner:
         along = np.exp(1j * directions)
         starts = balls - run_up * along
         corners = np.abs(np.angle((starts - course.place) / along + self.size / 2))
-        return np.asarray(self.seconds_to(course, starts) + corners / self.turn + run_up / pace)
+        running = self.seconds_to(course, starts)
+        fastest = np.minimum(1.5 * np.abs(starts - course.place) / (running + 0.1), self.speed)
+        slowing = (
+            np.maximum(fastest - pace, 0)
+            / (2 * self.acceleration)
+            * np.minimum(corners + run_up / self.size, 1)
+        )
+        return np.asarray(running + slowing + corners / self.turn + run_up / pace)
 
     def seconds_to_touch(
         self, course: Course, balls: np.ndarray, directions: np.ndarray, berth: float
@@ -67,3 +75,17 @@ class Runner:
         off = np.abs(np.angle((balls - course.place) * np.exp(-1j * directions)))
         run_up = berth * np.minimum(off, 1)
         return self.seconds_to_play(course, balls, directions, run_up, self.speed / 2)
+
+    def track(self, other: Mobile, point: complex, times: np.ndarray) -> np.ndarray:
+        """Where that robot is at each time, if it sets off for `point` now."""
+        way = point - other.place
+        speed = min(self.speed, math.sqrt(self.acceleration * abs(way)))
+        change = cmath.rect(speed, cmath.phase(way)) - other.velocity
+        needed = abs(change) / self.acceleration + 1e-9
+        return np.asarray(other.place + other.velocity * times + change * gained(times, needed))
+
+
+def gained(times: np.ndarray, needed: np.ndarray | float) -> np.ndarray:
+    """The way that a unit change of velocity has added by each time, if it takes `needed`."""
+    changing = np.minimum(times, needed)
+    return np.asarray(times - changing + changing**2 / needed / 2)

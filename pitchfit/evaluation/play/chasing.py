@@ -50,10 +50,11 @@ class ChaseReport(Document):
         return figures
 
 
-def mean_interval(values: np.ndarray) -> Estimate:
-    if len(values) < 2:
+def mean_interval(values: np.ndarray, least_variance: float = 0.0) -> Estimate:
+    if (count := len(values)) < 2:
         return Estimate(reason="an interval takes two trials or more")
-    mean, half = float(np.mean(values)), stats.t.ppf(0.975, len(values) - 1) * stats.sem(values)
+    error = math.sqrt(max(np.var(values, ddof=1), least_variance) / count)
+    mean, half = float(np.mean(values)), stats.t.ppf(0.975, count - 1) * error
     return Estimate(value=mean, low=mean - half, high=mean + half)
 
 

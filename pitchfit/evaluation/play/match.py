@@ -1,6 +1,5 @@
 """A match between two configs, on a server of its own."""
 
-import math
 import socket
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -11,20 +10,21 @@ from pathlib import Path
 from typing import Literal
 
 import numpy as np
-from scipy import stats
 
 from pitchfit.agent.soccer.config import Role
 from pitchfit.agent.soccer.player import Kit
 from pitchfit.agent.soccer.team import Team, team_on, warm_up
 from pitchfit.documents import Document, Estimate, Record
 from pitchfit.errors import PitchfitError
+from pitchfit.evaluation.play.chasing import mean_interval
+from pitchfit.platforms import platform_of
 from pitchfit.platforms.rcsssmj.grounds import FULL_RULES
 from pitchfit.platforms.rcsssmj.twin_server import twin_server
+from pitchfit.platforms.record import Platform
 from pitchfit.robot.twin import Twin
 from pitchfit.servers.address import Server
 from pitchfit.servers.process import LOOPBACK, guarded
 from pitchfit.servers.rcsssmj.launch import STOCK_PROGRAM
-from pitchfit.servers.rcsssmj.trainer import Trainer
 
 LINE_UP_SECONDS = 1.5
 TELL_SECONDS = 5.0
@@ -37,6 +37,11 @@ class Appearance(Record):
     falls: int
     roles: tuple[tuple[float, Role], ...]
     """Each that it took, with the server's time."""
+    restarts: int = 0
+    clean_restarts: int = 0
+    beams: int = 0
+    beam_falls: int = 0
+    """These four are the player's own `Tally`."""
 
 
 class Side(Record):
@@ -53,6 +58,10 @@ class Side(Record):
                 kicks=member.player.mover.kicks,
                 falls=member.player.mover.falls,
                 roles=tuple(member.roles),
+                restarts=member.player.tally.restarts,
+                clean_restarts=member.player.tally.clean_restarts,
+                beams=member.player.tally.beams,
+                beam_falls=member.player.tally.beam_falls,
             )
             for member in team.members
         )
@@ -91,12 +100,8 @@ def lead(scored: Sequence[int], conceded: Sequence[int]) -> Estimate:
     A few matches may all end alike by chance. So their variance is taken as no less than that of
     goals which fall at random, at the rate seen, with one goal more.
     """
-    if (count := len(scored)) < 2:
-        return Estimate(reason="an interval takes two matches or more")
-    leads, at_random = np.subtract(scored, conceded), (sum(scored) + sum(conceded) + 1) / count
-    error = math.sqrt(max(leads.var(ddof=1), at_random) / count)
-    mean, half = float(leads.mean()), stats.t.ppf(0.975, count - 1) * error
-    return Estimate(value=mean, low=mean - half, high=mean + half)
+    at_random = (sum(scored) + sum(conceded) + 1) / max(len(scored), 1)
+    return mean_interval(np.subtract(scored, conceded), at_random)
 
 
 @dataclass(frozen=True)
@@ -108,25 +113,24 @@ class Visitor:
     folder: Path
 
     @contextmanager
-    def joined(self, server: Server, name: str, players: int) -> Iterator[None]:
+    def joined(self, platform: Platform, server: Server, name: str, players: int) -> Iterator[None]:
         words = self.command
         for key, value in {"host": server.host, "port": server.agent_port, "team": name}.items():
             words = [word.replace(f"{{{key}}}", str(value)) for word in words]
-        wanted, deadline = _joins(server) + players, time.monotonic() + VISITOR_SECONDS
+        wanted, deadline = (
+            platform.count_players(server) + players,
+            time.monotonic() + VISITOR_SECONDS,
+        )
         with guarded(words, cwd=self.folder) as process:
-            while _joins(server) < wanted:
+            while platform.count_players(server) < wanted:
                 if process.exit_code is not None or time.monotonic() > deadline:
                     raise PitchfitError(
                         f"{name} did not bring {players} players: {process.last_words()}"
                     )
-                time.sleep(0.05)
+                time.sleep(0.25)
             yield
             if process.exit_code is not None:
                 raise PitchfitError(f"{name} left during the match: {process.last_words()}")
-
-
-def _joins(server: Server) -> int:
-    return server.process.output().count("joined the game")
 
 
 def play_match(
@@ -142,27 +146,33 @@ def play_match(
     """`kits` has one team or two, by name, the left one first. At least one is a `Kit`.
 
     With a `viewer_port`, monitors can connect there, and the match is no faster than real time.
+    That, `field` and `program` are for rcsssmj.
     """
     own = [kit for kit in kits.values() if isinstance(kit, Kit)]
     for each in own:
         warm_up(each)
+    platform = platform_of(own[0].walk)
+    if len(servers := sorted({each.walk.server for each in own})) > 1:
+        raise PitchfitError(f"these configs are for different servers: {' and '.join(servers)}")
     twins = [each.walk.physics for each in own]
     with (
         ExitStack() as teams_stay,
-        _server(twins, log, field, viewer_port, program) as server,
+        _modelled_server(twins, log, field, viewer_port, program)
+        if platform.has_model
+        else platform.serve(log=log) as server,
         ExitStack() as visits,
     ):
         teams = []
         for name, kit in kits.items():
             say(f"{name} is joining")
             if isinstance(kit, Visitor):
-                visits.enter_context(kit.joined(server, name, len(numbers)))
+                visits.enter_context(kit.joined(platform, server, name, len(numbers)))
             else:
                 joined = team_on(kit, server.host, server.agent_port, name, numbers)
                 teams.append(teams_stay.enter_context(joined))
         first = teams[0]
         first.play(LINE_UP_SECONDS)
-        with Trainer.open(server.host, server.monitor_port) as trainer:
+        with platform.trainer(server) as trainer:
             trainer.kick_off()
             # A monitor that leaves before its first frame may never be heard.
             trainer.receive()
@@ -182,7 +192,7 @@ def play_match(
 
 
 @contextmanager
-def _server(
+def _modelled_server(
     twins: Sequence[Twin],
     log: Path | None,
     field: str,

@@ -176,7 +176,7 @@ class Dribbling(Record):
     """These three are as in `Steering`."""
     foresight: NonNegativeFloat = 0.9
     """It heads for where the ball is after this share of the time that it expects to take."""
-    fastest_ball: PositiveFloat = 4.5
+    fastest_ball: PositiveFloat = 3.0
     """That it runs into, a second."""
 
 

@@ -60,6 +60,8 @@ class Recovery:
         self._script: Iterator[np.ndarray] = iter(())
         self.playing = ""
         """The name of the motion under way."""
+        self.patience = 0.0
+        """For how many seconds it lies braced before it tries to get up."""
 
     def is_falling(self, senses: np.ndarray, seconds_up: float) -> bool:
         if seconds_up < self._get_ups.rise_seconds:
@@ -77,6 +79,8 @@ class Recovery:
 
     def _recover(self) -> Iterator[np.ndarray]:
         yield from self._settle()
+        if self.patience:
+            yield from [self._commands("brace")[-1]] * round(self.patience / self._walk.cycle)
         for _ in range(ROLLS):
             if (lying := lying_on(self._senses)) in ("left", "right"):
                 yield from self._commands("side", mirrored=lying == "right")

@@ -63,6 +63,9 @@ class Rcsssmj(Platform):
     def trainer(self, address: Address) -> Trainer:
         return Trainer.open(address.host, address.monitor_port)
 
+    def count_players(self, server: Server) -> int:
+        return server.process.output().count("joined the game")
+
     def stagehand(self) -> Stagehand:
         from pitchfit.platforms.rcsssmj.stagehand import RcsssmjStagehand
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from pitchfit.errors import PitchfitError
 from pitchfit.platforms.record import Platform, Where
 from pitchfit.servers.simspark.launch import local_server, require_program
-from pitchfit.servers.simspark.monitor import Monitor
+from pitchfit.servers.simspark.monitor import Monitor, count_shirts
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -69,6 +69,10 @@ class Simspark(Platform):
 
     def trainer(self, address: Address) -> Monitor:
         return Monitor.open(address.host, address.monitor_port)
+
+    def count_players(self, server: Server) -> int:
+        with self.trainer(server) as monitor:
+            return count_shirts(monitor.receive())
 
     def stagehand(self) -> Stagehand:
         from pitchfit.platforms.simspark.stagehand import SimsparkStagehand

@@ -65,6 +65,11 @@ class FrameReader:
         return Frame(float(time[1]), ball[:3, 3], torso[:3, 3], torso[:3, :3] @ _FORWARD_FIRST)
 
 
+def count_shirts(frame: bytes) -> int:
+    """The robots in a full frame that have been given a number."""
+    return len(re.findall(rb"matNum\d", frame))
+
+
 def move_agent(unum: int, position: Sequence[float], heading: float) -> bytes:
     """Puts a robot of the left team upright and at rest, with its joints as they are."""
     pose = _numbers([*position, math.degrees(heading) - 90])
