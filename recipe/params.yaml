@@ -182,10 +182,10 @@ instead:
           tasks:
             commands: {kind: commands, seconds: 6, interval: 1.0, stand_share: 0.05, extremes: 0.4}
           search: {generations: 80, population: 16, seeds: 2, races: true, sigma: 0.03, confirm_seeds: 24, margin: 0}
-        # The next two only set the fast gaits: a search that SimSpark has time for does not better
-        # them. Steps of exactly six cycles are all alike, which takes a third off the rocking.
+        # The rest only set the faster gaits, which a search of minutes on SimSpark does not better.
+        # Steps of exactly six cycles are all alike, which takes a third off the rocking.
         changing:
-          limits: {forward: 1.24, backward: 0.55, sideways: 0.4, turn: 2.2, agile_speed: 0.4,
+          limits: {forward: 1.24, backward: 0.55, sideways: 0.4, turn: 2.2, agile_speed: 0.5,
                    fast_share: 0.08, blend: 0.5, side_acceleration: 1.5, turn_acceleration: 6}
           speeds: [0.3, 0.6, 0.95, 1.15]
           tuned_speeds: [0.95]
@@ -221,7 +221,6 @@ instead:
                   cycle_lock: 1}
           tasks: *standing
           search: *none
-        # The gait between the agile one and the fast ones, which also carries the kick.
         joining:
           tuned_speeds: [0.6]
           start: {period: 0.101, com_height: 0.269, half_width: 0.0498, pivot_inset: 0.00569,
@@ -236,16 +235,19 @@ instead:
                   hip_roll_damping: 0.0174, hip_yaw_gain: 0.361, ankle_pitch_gain: -0.199,
                   ankle_roll_gain: 0.0613, ankle_speed_gain: -0.00025, level_pitch: 0.467,
                   level_roll: 0.409, level_yaw: 0.43, speed_gain: 0.349, side_gain: 0}
-          tasks:
-            commands: {kind: commands, seconds: 7, interval: 1.0, slowest: 0.2, stand_share: 0.05, extremes: 0.3}
-          search: {generations: 24, population: 12, seeds: 2, races: true, sigma: 0.012, confirm_seeds: 40, margin: 1.5}
+          tasks: *standing
+          search: *none
     tune_skills:
       rounds:
         find_long:
           skill: long
-          search: {generations: 110, population: 24, seeds: 2, races: true, sigma: 0.04, confirm_seeds: 30, margin: 0}
+          start: {lead: 0.74, beside: 0.106, kick_period: 2.25, wind_time: 0.53, contact_time: 0.2,
+                  contact_ahead: 0.08, contact_up: 0.143, contact_pitch: 0.2, foot_aside: -0.012,
+                  stride.crouch: -0.16, whip.1: -6.7, whip.2: 0.65, whip.3: 5.2, whip.4: 5.5,
+                  whip.6: -1.0, thrust.speeds.1: 2.5, thrust.speeds.3: -5.5, thrust.speeds.5: 0.8}
+          search: {generations: 120, population: 24, seeds: 2, races: true, sigma: 0.022, confirm_seeds: 30, margin: 0}
         sure_long:
           skill: long
-          search: {generations: 60, population: 20, seeds: 4, races: true, sigma: 0.02, confirm_seeds: 60, margin: 0}
+          search: {generations: 25, population: 16, seeds: 4, races: true, sigma: 0.012, confirm_seeds: 40}
         front: {skill: get_up_front, search: {generations: 12, population: 10, sigma: 0.025, confirm_seeds: 20}}
         back: {skill: get_up_back, search: {generations: 12, population: 10, sigma: 0.025, confirm_seeds: 20}}

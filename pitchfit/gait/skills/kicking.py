@@ -105,8 +105,7 @@ class WalkKicker:
     def _close_in(self, senses: np.ndarray, shot: Shot) -> np.ndarray:
         walker, pilot, state = self._walker, self._pilot, self._walker.state[0]
         if self.phase != "adjust":
-            course = Course.of(walker, senses).seen_from(complex(*shot.ball[:2]), shot.direction)
-            self.foot = int(course.place.imag > 0) if shot.foot is None else shot.foot
+            self.foot = self._nearer_foot(senses, shot) if shot.foot is None else shot.foot
         line, _ = self.line(senses, shot)
         if not shot.ready:
             # A run-up that is broken off ends on top of the ball, so it waits where one starts.
@@ -125,6 +124,14 @@ class WalkKicker:
             if (np.abs(errors) < pilot.steering.tolerance).all():
                 self.commit(senses, shot, self.foot)
         return np.asarray(motors)
+
+    def _nearer_foot(self, senses: np.ndarray, shot: Shot) -> int:
+        """By its line. Those of a kick that goes outward cross, so its side would mislead."""
+        course = Course.of(self._walker, senses).seen_from(complex(*shot.ball[:2]), shot.direction)
+        back = self._ball_on_line().real + self._pilot.steering.run_up
+        beside = self._values["beside"] * self._walker.config.robot.standing_height
+        left_start = back * math.sin(launch_angle(self.kick, shot.power)) - beside
+        return LEFT if course.place.imag * left_start >= 0 else RIGHT
 
     def _adjust(self, line: Course) -> tuple[float, int]:
         """Fit a whole number of steps into the way that is left, ending on the kicking foot.

@@ -28,7 +28,7 @@ LAUNCH_FRAMES = 3
 """The foot has left the ball this many cycles after it first moved it."""
 GLIDE_SECONDS = 0.85
 """To save time, tuning takes it that the ball then has this many seconds' travel left in it."""
-FAR_ENOUGH, FALL_COST = 8.5, 2.0
+FAR_ENOUGH, MISHIT, FALL_COST = 8.5, 4.0, 2.0
 """In metres."""
 UNUSED_BY_A_WHIP = (
     *("wind_back", "wind_up", "wind_pitch", "wind_speed", "toe_speed", "toe_rise"),
@@ -95,6 +95,7 @@ class NaoKickObjective:
         rest *= cmath.rect(1, -values["bearing"])
         ahead, wide = rest.real, abs(rest.imag)
         worth = min(ahead, FAR_ENOUGH) + 0.2 * max(ahead - FAR_ENOUGH, 0) - 0.5 * wide
+        worth -= 0.5 * max(MISHIT - ahead, 0)
         return {
             "cost": -worth + FALL_COST * outcome.fell + (not outcome.side),
             "distance": abs(rest),
