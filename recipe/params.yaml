@@ -244,10 +244,13 @@ instead:
           start: {lead: 0.74, beside: 0.106, kick_period: 2.25, wind_time: 0.53, contact_time: 0.2,
                   contact_ahead: 0.08, contact_up: 0.143, contact_pitch: 0.2, foot_aside: -0.012,
                   stride.crouch: -0.16, whip.1: -6.7, whip.2: 0.65, whip.3: 5.2, whip.4: 5.5,
-                  whip.6: -1.0, thrust.speeds.1: 2.5, thrust.speeds.3: -5.5, thrust.speeds.5: 0.8}
-          search: {generations: 120, population: 24, seeds: 2, races: true, sigma: 0.022, confirm_seeds: 30, margin: 0}
-        sure_long:
-          skill: long
-          search: {generations: 25, population: 16, seeds: 4, races: true, sigma: 0.012, confirm_seeds: 40}
+                  whip.6: -1.0, thrust.speeds.1: 2.5, thrust.speeds.3: -5.5, thrust.speeds.5: 0.8,
+                  bearing: 0.25}
+          bounds: {lead: [0.6, 0.95], wind_time: [0.42, 0.6], contact_time: [0.15, 0.3],
+                   contact_ahead: [0, 0.16], contact_up: [0.09, 0.19], contact_pitch: [-0.2, 0.6],
+                   whip.5: [-9, 9], thrust.wind_up.3: [-0.3, 0.3], thrust.speeds.1: [-5, 9],
+                   thrust.speeds.3: [-9, 0], thrust.speeds.4: [-7, 7], thrust.speeds.5: [-6, 7],
+                   kick.lean: [-0.3, 0.2], kick.stride_share: [-0.3, 0.5], bearing: [0.1, 0.4]}
+          search: {generations: 55, population: 16, seeds: 3, races: true, sigma: 0.12, confirm_seeds: 24, margin: 0}
         front: {skill: get_up_front, search: {generations: 12, population: 10, sigma: 0.025, confirm_seeds: 20}}
         back: {skill: get_up_back, search: {generations: 12, population: 10, sigma: 0.025, confirm_seeds: 20}}

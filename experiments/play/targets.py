@@ -7,7 +7,16 @@ from pitchfit.report.play import play_section
 
 
 def targets(
-    kit: Kit, say: Say, kicks: int, ladders: int, falls: int, solos: int, missed: int, seed: int
+    kit: Kit,
+    say: Say,
+    kicks: int,
+    ladders: int,
+    falls: int,
+    solos: int,
+    drills: int,
+    shots: int,
+    missed: int,
+    seed: int,
 ):
     """One player's trials on the real server. A ladder is ten kicks, from 3, 4, ... 12 m.
 
@@ -19,6 +28,8 @@ def targets(
         timed_kicks=-(-kicks // 5),
         get_ups=falls,
         solos=solos,
+        drills=drills,
+        blocks=shots,
         seed=seed,
         missed=missed / 100,
     )
@@ -28,4 +39,15 @@ def targets(
 
 
 if __name__ == "__main__":
-    main("play-targets", targets, kicks=100, ladders=3, falls=100, solos=20, missed=5, seed=1)
+    main(
+        "play-targets",
+        targets,
+        kicks=100,
+        ladders=3,
+        falls=100,
+        solos=20,
+        drills=20,
+        shots=50,
+        missed=5,
+        seed=1,
+    )

@@ -16,17 +16,20 @@ from pitchfit.documents import Document, Record
 from pitchfit.evaluation.play import calibration as kicks
 from pitchfit.evaluation.play import validation as play
 from pitchfit.evaluation.play.trials import GetUpTrial, KickTrial, RunTrial
-from pitchfit.evaluation.play.validation import mean_of
+from pitchfit.evaluation.play.validation import drill_metrics, mean_of
 from pitchfit.evaluation.walk import calibration as velocities
 from pitchfit.evaluation.walk import validation as walk
 from pitchfit.evaluation.walk.validation import CommandRun
-from pitchfit.gait.config import VelocityMap, WalkConfig, WalkFile
+from pitchfit.gait.config import VelocityMap, WalkConfig, WalkFile, optional
 from pitchfit.gait.controller import SETTLE_TIME
 from pitchfit.gait.skills.config import Skills
 from pitchfit.platforms import platform_of
 from pitchfit.platforms.simspark.untuned import NaoTactics
+from pitchfit.tuning.play.drills import DrillTrial
 
 AXES = {"velocity": [0, 1], "forward": [0], "sideways": [1], "turn": [2]}
+MISHIT = 3.0
+"""A kick that goes less far (m)."""
 _CONTROLLER = (
     *("gait/*.py", "gait/controller/*.py", "gait/skills/*.py", "robot/description.py"),
     *("agent/localisation.py", "agent/simspark/*.py", "agent/soccer/*.py"),
@@ -41,6 +44,7 @@ class Runs(Record):
     kicks: int = Field(4, ge=1)
     get_ups: int = Field(4, ge=1)
     solos: int = Field(1, ge=1)
+    drills: int = optional(0, ge=0)
     seed: int = Field(0, ge=0, lt=2**16)
 
 
@@ -62,6 +66,7 @@ class NaoReport(Document):
     kicks: tuple[KickTrial, ...] = ()
     get_ups: tuple[GetUpTrial, ...] = ()
     solos: tuple[RunTrial, ...] = ()
+    drills: dict[str, tuple[DrillTrial, ...]] = optional({})
 
     @property
     def metrics(self) -> dict[str, float | None]:
@@ -82,11 +87,12 @@ class NaoReport(Document):
             "nao_command_falls": mean_of([run.fell for run in self.command_runs]),
             "nao_kick_distance": mean_of([each.distance for each in self.kicks]),
             "nao_kick_falls": mean_of([each.fell for each in self.kicks]),
+            "nao_kick_mishits": mean_of([each.distance < MISHIT for each in self.kicks]),
             "nao_get_ups": mean_of([each.seconds is not None for each in self.get_ups]),
             "nao_get_up_seconds": mean_of(rises),
             "nao_solo_goals": mean_of([each.seconds is not None for each in self.solos]),
             "nao_solo_seconds": mean_of(goals),
-        }
+        } | drill_metrics("nao", self.drills, self.solos)
 
 
 def _error(asked: np.ndarray, achieved: np.ndarray) -> float | None:
@@ -132,7 +138,7 @@ def validate(kit: Kit, runs: Runs, say: Callable[[str], None] = lambda _: None) 
     say("sprints and commands")
     counts = runs.model_dump(include={"sprints", "command_runs", "seed"})
     walked = walk.validate(WalkFile(walk=kit.walk), "", walk.ValidationSettings(**counts))
-    counts = runs.model_dump(include={"get_ups", "solos", "seed"})
+    counts = runs.model_dump(include={"get_ups", "solos", "drills", "seed"})
     settings = play.PlayValidation(long_kicks=runs.kicks, passes=(), timed_kicks=0, **counts)
     with platform_of(kit.walk).ground(kit) as ground:
         played = play.validate(ground, kit, settings, say)
@@ -143,4 +149,5 @@ def validate(kit: Kit, runs: Runs, say: Callable[[str], None] = lambda _: None) 
         kicks=played.long_kicks,
         get_ups=played.get_ups,
         solos=played.solos,
+        drills=played.drills,
     )

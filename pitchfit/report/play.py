@@ -26,6 +26,7 @@ from pitchfit.report.parts import (
     new_figure,
     picture,
 )
+from pitchfit.tuning.play.drills import DRILLS
 
 FEW_TRIALS = 5
 
@@ -85,6 +86,8 @@ def _figures(report: PlayReport) -> Table:
         return "none" if value is None else form.format(value)
 
     long, ups, solos = report.long_kicks, report.get_ups, report.solos
+    beams = [each for each in solos if each.beam_fell is not None]
+    dribbles, quick, restarts = (report.drills.get(name, ()) for name in DRILLS)
     figures = [
         ("Long kick", mean("long_kick", "{:.1f} m"), long),
         ("Falls after it", _share([each.fell for each in long]), long),
@@ -103,6 +106,11 @@ def _figures(report: PlayReport) -> Table:
             solos,
         ),
         ("Time to score", mean("solo_seconds", "{:.1f} s"), solos),
+        ("Stays up when beamed back", _share([not each.beam_fell for each in beams]), beams),
+        ("Time to dribble through a gate", mean("dribble_seconds", "{:.1f} s"), dribbles),
+        ("Time to kick, in open play", mean("quick_kick_seconds", "{:.1f} s"), quick),
+        ("Restarts without a bump", _share([each.is_clean for each in restarts]), restarts),
+        ("Shots stopped in goal", _share(report.blocks), report.blocks),
     ]
     rows = [[title, shown, str(len(trials))] for title, shown, trials in figures if trials]
     return Table(["", "Mean, or count", "Trials"], rows)

@@ -106,8 +106,9 @@ class Attack:
             options = Options.joined(
                 [options, self._fan, *self._side_kicks(world, origin, options)]
             )
-        liking = np.zeros(len(options.kick))
-        liking[0] = judgement.loyalty if world.is_opposed else 10.0
+        toward = cmath.phase(world.pitch.point(behaviour.target) - origin)
+        liking = judgement.carrying * (options.kick == DRIBBLE) * np.cos(options.direction - toward)
+        liking[0] += judgement.loyalty if world.is_opposed else 10.0
         left = self._left_of_run_up(world)
         if last:
             off = np.abs(np.angle(np.exp(1j * (options.direction - last.direction))))

@@ -69,6 +69,8 @@ class Judgement(Record):
     """Added for the area's own behaviour. From 3 on, it is always followed."""
     resolve: NonNegativeFloat = 0.035
     """Added for what it chose last time."""
+    carrying: float = 0.0
+    """Added for a dribble toward the behaviour's target, and taken off for one away from it."""
     haste: NonNegativeFloat = 0.012
     """The price of a second."""
     fall: NonNegativeFloat = 0.25
@@ -127,7 +129,7 @@ class Tactics(Record):
     give_way: float = optional(1.1, ge=0)
     """And kept from one that is about to collide with it anywhere, even at the ball."""
     lie_low: float = optional(3.0, ge=0, le=10)
-    """Seconds for which it stays down after a collision, since two that rise together fall again."""
+    """Seconds that it stays down after a collision, as two that rise together fall again."""
     judgement: Judgement = optional(Judgement())
 
     dribble: PositiveFloat = 4.5

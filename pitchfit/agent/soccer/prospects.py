@@ -54,7 +54,7 @@ class Prospects:
     def of_options(
         self, options: Options, origins: np.ndarray, may_score: bool, may_follow: bool
     ) -> np.ndarray:
-        """Once it has been played from its origin. A ball is stopped, scores, goes out, or rests."""
+        """Once it has been played from its origin. It is stopped, scores, goes out, or rests."""
         rests = origins + options.reach * np.exp(1j * options.bearings[:, -1])
         half = complex(self.pitch.length, self.pitch.width) / 2
         beyond = np.maximum(np.abs(rests.real) - half.real, np.abs(rests.imag) - half.imag)

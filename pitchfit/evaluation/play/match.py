@@ -171,12 +171,7 @@ def play_match(
                 joined = team_on(kit, server.host, server.agent_port, name, numbers)
                 teams.append(teams_stay.enter_context(joined))
         first = teams[0]
-        first.play(LINE_UP_SECONDS)
-        with platform.trainer(server) as trainer:
-            trainer.kick_off()
-            # A monitor that leaves before its first frame may never be heard.
-            trainer.receive()
-        first.wait_until(lambda: first.percept.mode != "line_up")
+        kick_off(first, platform, server)
         start = first.percept.time
         while (left := start + seconds - first.percept.time) > 0:
             goals = "-".join(map(str, first.percept.score))
@@ -189,6 +184,16 @@ def play_match(
         known, conceded = {team.name: Side.of(team) for team in teams}, first.percept.score[1]
         sides = tuple(known.get(n) or Side(name=n, goals=conceded, players=()) for n in kits)
         return MatchResult(field=field, kick_off=start, seconds=seconds, sides=sides)
+
+
+def kick_off(team: Team, platform: Platform, server: Server) -> None:
+    """For the left side, once the players have lined up."""
+    team.play(LINE_UP_SECONDS)
+    with platform.trainer(server) as trainer:
+        trainer.kick_off()
+        # A monitor that leaves before its first frame may never be heard.
+        trainer.receive()
+        team.wait_until(lambda: team.percept.mode != "line_up")
 
 
 @contextmanager

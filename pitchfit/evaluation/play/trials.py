@@ -11,8 +11,10 @@ from pitchfit.agent.soccer.aiming import aim
 from pitchfit.agent.soccer.config import Chase
 from pitchfit.agent.soccer.percept import Percept, Pitch
 from pitchfit.agent.soccer.player import Kit, Player
+from pitchfit.agent.soccer.restarts import LANDING_SECONDS
 from pitchfit.agent.soccer.world import World, flat
 from pitchfit.documents import Record
+from pitchfit.gait.config import optional
 from pitchfit.gait.episodes import STAND
 from pitchfit.gait.skills.config import Launch, WalkKick
 from pitchfit.gait.skills.kicking import Shot
@@ -65,6 +67,8 @@ class RunTrial(Record):
     """Of the robot's path."""
     robot: tuple[Point, ...]
     ball: tuple[Point, ...]
+    beam_fell: bool | None = optional(None)
+    """After a goal: whether it fell on being beamed back."""
 
 
 def kick_trial(
@@ -180,7 +184,7 @@ def block_trial(
 
 
 def solo_trial(ground: Ground, kit: Kit, pose: Pose, origin: complex, seconds: float) -> RunTrial:
-    """Alone, and playing as in a match, until the referee gives a goal."""
+    """Alone, and playing as in a match, until the referee gives a goal; and lining up again."""
     player, score = settled(ground, kit, pose, origin), None
 
     def has_scored(percept: Percept, ball: complex) -> bool:
@@ -188,7 +192,12 @@ def solo_trial(ground: Ground, kit: Kit, pose: Pose, origin: complex, seconds: f
         score = percept.score[0] if score is None else score
         return percept.score[0] > score
 
-    return _run(ground, kit, player, seconds, has_scored)
+    run = _run(ground, kit, player, seconds, has_scored)
+    if run.seconds is None:
+        return run
+    for _ in range(round(LANDING_SECONDS / kit.walk.cycle)):
+        player.run_cycle(ground.body)
+    return run.model_copy(update={"beam_fell": player.tally.beam_falls > 0})
 
 
 def _run(

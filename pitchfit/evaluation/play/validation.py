@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Literal
 
 import numpy as np
@@ -18,6 +18,7 @@ from pitchfit.gait.config import optional
 from pitchfit.gait.skills.config import Kick
 from pitchfit.platforms import platform_of
 from pitchfit.platforms.ground import Ground, Result
+from pitchfit.tuning.play.drills import DRILLS, LONGEST_SECONDS, DrillTrial
 from pitchfit.tuning.play.falls import Trip
 
 GET_UP_WITHIN = 5.0
@@ -33,6 +34,10 @@ class PlayValidation(Record):
     """Pairs from 2 m behind the ball: out of the walk, and after stopping."""
     get_ups: NonNegativeInt = 2
     solos: NonNegativeInt = 1
+    drills: int = optional(0, ge=0)
+    """Of each of the drills that the recipe tunes."""
+    blocks: int = optional(0, ge=0)
+    """Shots along the ground from 10 m, at 7 to 12 m/s, aimed within 1 m of the goalkeeper."""
     field: Literal["fifa", "fifa7vs7"] = "fifa"
     seed: int = Field(0, ge=0)
     missed: float = optional(0.0, ge=0, lt=1)
@@ -51,6 +56,8 @@ class PlayReport(Document):
     after_stopping: tuple[KickTrial, ...] = ()
     get_ups: tuple[GetUpTrial, ...] = ()
     solos: tuple[RunTrial, ...] = ()
+    drills: dict[str, tuple[DrillTrial, ...]] = optional({})
+    blocks: tuple[bool, ...] = optional(())
 
     @property
     def metrics(self) -> dict[str, float | None]:
@@ -70,7 +77,24 @@ class PlayReport(Document):
             "play_get_up_seconds": mean_of([x.seconds for x in self.get_ups if x.seconds]),
             "play_solo_goals": mean_of([each.seconds is not None for each in self.solos]),
             "play_solo_seconds": mean_of([each.seconds for each in self.solos if each.seconds]),
-        }
+            "play_blocks": mean_of(self.blocks),
+        } | drill_metrics("play", self.drills, self.solos)
+
+
+def drill_metrics(
+    prefix: str, drills: Mapping[str, Sequence[DrillTrial]], solos: Sequence[RunTrial]
+) -> dict[str, float | None]:
+    """A drill that was never ended counts as the longest."""
+    beams = [not each.beam_fell for each in solos if each.beam_fell is not None]
+    figures = {
+        f"{name}_seconds": mean_of([x.seconds or LONGEST_SECONDS for x in drills.get(name, ())])
+        for name in DRILLS
+    } | {
+        "drill_falls": mean_of([each.fell for some in drills.values() for each in some]),
+        "clean_restarts": mean_of([each.is_clean for each in drills.get("restart", ())]),
+        "clean_beams": mean_of(beams),
+    }
+    return {f"{prefix}_{name}": value for name, value in figures.items()}
 
 
 def mean_of(values: Sequence[float]) -> float | None:
@@ -95,6 +119,11 @@ def validate(
         after_stopping=tuple(tests.timed_kick(n, ahead[0]) for n in timed),
         get_ups=tuple(tests.get_up(n) for n in range(settings.get_ups)),
         solos=tuple(tests.solo(n) for n in range(settings.solos)),
+        drills={
+            name: tuple(tests.drill(n, name) for n in range(settings.drills))
+            for name in (DRILLS if settings.drills else ())
+        },
+        blocks=tuple(tests.block(n) for n in range(settings.blocks)),
     )
 
 
@@ -162,6 +191,15 @@ class _Tests:
             # A stumble that it walks away from without getting up was no fall.
             if trial.lay_on or trial.seconds is None:
                 return trial
+
+    def drill(self, number: int, name: str) -> DrillTrial:
+        """Tuning's seeds are all larger."""
+        return self._try(DRILLS[name], int(self._random(name, number).integers(2**32)))
+
+    def block(self, number: int) -> bool:
+        bearing, aside, speed = self._random("block", number).uniform((-0.5, -1, 7), (0.5, 1, 12))
+        pitch = platform_of(self._kit.walk).pitch(self._settings.field)
+        return self._try(trials.block_trial, pitch, bearing, aside, speed)
 
     def solo(self, number: int) -> RunTrial:
         """From the kick-off; or a ball 17 m from goal, off centre, and 12 m from the robot."""

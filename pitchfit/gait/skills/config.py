@@ -160,7 +160,7 @@ class Dribbling(Record):
     """Within this it takes side steps, and from twice as far it begins to."""
     face_ball: NonNegativeFloat = 0.6
     face_aim: NonNegativeFloat = 0.2
-    """When near, the shares by which it faces the ball and the aim, and not the way that it goes."""
+    """When near, the shares by which it faces the ball and the aim, and not its course."""
     side_first: NonNegativeFloat = 0.7
     """How much it slows for side steps that cannot keep up."""
     pace: PositiveFloat = 0.7

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from pitchfit.agent.simspark.nao import nao
-from pitchfit.agent.soccer.config import TABLE, Role, Tactics
+from pitchfit.agent.soccer.config import BEHAVIOURS, TABLE, Behaviour, Judgement, Role, Tactics
 from pitchfit.gait.config import Limits, Schedule, WalkConfig
 from pitchfit.gait.parameters import PARAMETERS
 
@@ -63,15 +63,27 @@ BOUNDS = {name: (each.default, each.default) for name, each in PARAMETERS.items(
 }
 """The servos' gains are fixed: this server has no use for them."""
 _ATTACK = tuple(
-    (side, "shoot", "shoot", "shoot") for side in ("clear_left", "shoot", "clear_right")
+    (side, "dribble", "dribble", last)
+    for side, last in (("clear_left", "dribble"), ("dribble", "finish"), ("clear_right", "dribble"))
 )
 
 
 class NaoTactics(Tactics):
-    """Its kick has one power, so it cannot dribble or pass short: every kick is at the goal."""
+    """It dribbles nearly as fast as it runs, and blocks a kick from close by."""
 
+    behaviours: dict[str, Behaviour] = BEHAVIOURS | {
+        "dribble": Behaviour(do="dribble", target=(0.93, 0.0)),
+        "finish": Behaviour(do="dribble", target=(1.02, 0.0)),
+        "support": Behaviour(do="position", home=0.5, ball=(1.0, 0.8), ahead=0.25, up_to=0.8),
+        "cover": Behaviour(do="position", home=0.6, ball=(0.75, 0.7), up_to=-0.1),
+        "hold": Behaviour(do="position", home=0.6, ball=(0.75, 0.7), up_to=0.3),
+    }
     table: dict[Role, tuple[tuple[str, ...], ...]] = TABLE | {"attacker": _ATTACK}
     least_chance: float = Field(0.0, ge=0, le=1)
+    lie_low: float = Field(0.0, ge=0, le=10)
+    judgement: Judgement = Judgement(
+        carrying=0.08, resolve=0.02, their_delay=1.5, stand_off=0.3, stand_off_distance=1.9
+    )
 
 
 def untuned_walk(robot: str = "nao0") -> WalkConfig:

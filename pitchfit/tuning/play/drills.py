@@ -31,10 +31,14 @@ class DrillTrial(Record):
     seconds: float | None
     """Until the kick, or until the ball had been dribbled far enough; null if it never was."""
     miss: float
-    """As a share, and at most 1: the error of the kick's velocity, or of where the dribble ended."""
+    """As a share, up to 1: the error of the kick's velocity, or of where the dribble ended."""
     bumped: bool = False
     """Whether it moved a ball that lay still before it kicked it."""
     fell: bool
+
+    @property
+    def is_clean(self) -> bool:
+        return self.seconds is not None and not self.bumped
 
 
 def settled(ground: Ground, kit: Kit, pose: Pose, ball: complex) -> Player:
@@ -60,11 +64,13 @@ def dribble_drill(ground: Ground, kit: Kit, seed: int) -> DrillTrial:
     random, length = np.random.default_rng(seed), GATE * kit.walk.robot.standing_height
     along = cmath.rect(1, random.uniform(-math.pi, math.pi))
     player, _ = _begin(ground, kit, random, "dribble", 1.5 * length * along, "play_on")
-    for index, _ in enumerate(cycles(ground, kit, player, LONGEST_SECONDS), 1):
+    seconds = 0.0
+    for _ in cycles(ground, kit, player, LONGEST_SECONDS):
+        seconds += kit.walk.cycle
         if (ball := ground.ball()[1] / along / length).real > 1 or player.mover.falls:
             break
     return DrillTrial(
-        seconds=round(index * kit.walk.cycle, 3) if ball.real > 1 else None,
+        seconds=round(seconds, 3) if ball.real > 1 else None,
         miss=round(min(abs(ball - max(ball.real, 1)), 1), 4),
         fell=player.mover.falls > 0,
     )
@@ -124,9 +130,13 @@ def _kick(ground: Ground, kit: Kit, seed: int, mode: Mode) -> DrillTrial:
     if shot is None or mover.falls:
         return DrillTrial(seconds=None, miss=1.0, bumped=bumped, fell=mover.falls > 0)
     player.decide, (early, late) = lambda world: (0.3, 0.0, 0.0), FLIGHT
-    first, *_, last = (ground.ball() for _ in cycles(ground, kit, player, late - early))
+    truths = [ground.ball()[1] for _ in cycles(ground, kit, player, late - early)]
+    # A server tells the truth only every few cycles, so only its changes can be timed.
+    changes = [0, *np.flatnonzero(np.diff(truths)) + 1]
+    first, last = changes[min(len(changes) - 1, 1)], changes[-1]
+    velocity = (truths[last] - truths[first]) / (max(last - first, 1) * kit.walk.cycle)
     meant = launched(kit.ball, skills.all_kicks[shot.kick], 0j, shot.direction, shot.power)
-    miss = abs((last[1] - first[1]) / (flat(meant.at(late)) - flat(meant.at(early))) - 1)
+    miss = abs(velocity * (late - early) / (flat(meant.at(late)) - flat(meant.at(early))) - 1)
     return DrillTrial(
         seconds=seconds, miss=round(min(miss, 1), 4), bumped=bumped, fell=mover.falls > 0
     )

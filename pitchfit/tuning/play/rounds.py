@@ -1,6 +1,7 @@
 """Rounds of tuning, each of one skill."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -24,6 +25,8 @@ class SkillRound(Record):
     search: Search = Search()
     start: dict[str, float] = optional({})
     """Set these of its values first."""
+    bounds: dict[str, tuple[float, float]] = optional({})
+    """Tune only these values, within these bounds. A noisy search gets far with only a few."""
 
 
 class SkillSettings(Record):
@@ -56,17 +59,35 @@ def tune_skill(
     if each.start:
         skills = objective.apply(_started(objective.problem(), each))
         objective = objective_of(each.skill, walk, skills, ball)
-    tuned = tune(objective.problem(), each.search, run, checkpoint, on_generation, is_out_of_time)
+    tuned = tune(
+        _narrowed(objective.problem(), each),
+        each.search,
+        run,
+        checkpoint,
+        on_generation,
+        is_out_of_time,
+    )
     return objective.apply(tuned.values) if tuned.improved else skills, tuned
 
 
 def _started(problem: Problem, each: SkillRound) -> Values:
     for name, value in each.start.items():
-        if name not in problem.bounds:
-            raise PitchfitError(
-                f"{each.skill} has no value {name}{suggestion(name, problem.bounds)}"
-            )
-        low, high = problem.bounds[name]
-        if not low <= value <= high:
-            raise PitchfitError(f"{name} of {each.skill} must start from {low:g} to {high:g}")
+        _check_within(problem, each.skill, name, "start", value)
     return problem.start | each.start
+
+
+def _narrowed(problem: Problem, each: SkillRound) -> Problem:
+    if not each.bounds:
+        return problem
+    for name, ends in each.bounds.items():
+        _check_within(problem, each.skill, name, "have bounds", *ends)
+    # A value that only the objective has, such as a kick's bearing, is not kept in the skills.
+    return replace(problem, start=problem.start | each.start, bounds=each.bounds)
+
+
+def _check_within(problem: Problem, skill: str, name: str, verb: str, *values: float) -> None:
+    if name not in problem.bounds:
+        raise PitchfitError(f"{skill} has no value {name}{suggestion(name, problem.bounds)}")
+    low, high = problem.bounds[name]
+    if not all(low <= value <= high for value in values):
+        raise PitchfitError(f"{name} of {skill} must {verb} from {low:g} to {high:g}")
