@@ -153,7 +153,7 @@ drills:
       search: {generations: 36, population: 16, seeds: 4, races: true, sigma: 0.09, confirm_seeds: 60}
     dribble:
       skill: dribble
-      search: {generations: 22, population: 16, seeds: 4, races: true, sigma: 0.12, confirm_seeds: 50}
+      search: {generations: 24, population: 16, seeds: 4, races: true, sigma: 0.16, confirm_seeds: 50}
 
 # The NAO is tuned on the real SimSpark, which is 25 times slower than the search's physics.
 instead:
@@ -254,3 +254,11 @@ instead:
           search: {generations: 55, population: 16, seeds: 3, races: true, sigma: 0.12, confirm_seeds: 24, margin: 0}
         front: {skill: get_up_front, search: {generations: 12, population: 10, sigma: 0.025, confirm_seeds: 20}}
         back: {skill: get_up_back, search: {generations: 12, population: 10, sigma: 0.025, confirm_seeds: 20}}
+    drills:
+      rounds:
+        dribble:
+          skill: dribble
+          bounds: {beside: [0, 0.12], clearance: [0.5, 1.1], lead: [0.4, 1.3], face_ball: [0.3, 1.2],
+                   face_aim: [0, 0.9], pace: [0.45, 1], turn_pace: [0.8, 1.6], slow_angle: [0.4, 1.6],
+                   braking: [0.3, 1.2], lag: [0, 0.4]}
+          search: {generations: 20, population: 12, seeds: 4, races: true, sigma: 0.2, confirm_seeds: 30}

@@ -150,30 +150,33 @@ class QuickSteering(Steering):
 class Dribbling(Record):
     """How the robot runs through the ball. Lengths are in standing heights, to suit any robot."""
 
-    beside: NonNegativeFloat = 0.05
+    beside: NonNegativeFloat = 0.03
     """The ball may lie this far to either side of the torso's line."""
-    clearance: PositiveFloat = 0.7
+    clearance: PositiveFloat = 0.75
     """Kept from the ball when going round it."""
-    curl: PositiveFloat = 1.3
-    """It aims off the ball by this many times its angle from the line."""
+    lead: NonNegativeFloat = 0.8
+    """It is on the line by this far before the ball."""
+    curl: NonNegativeFloat = 0.7
+    """The share by which it turns more sharply than toward that point."""
     near: PositiveFloat = 1.5
     """Within this it takes side steps, and from twice as far it begins to."""
-    face_ball: NonNegativeFloat = 0.6
-    face_aim: NonNegativeFloat = 0.2
+    face_ball: NonNegativeFloat = 0.8
+    face_aim: NonNegativeFloat = 0.5
     """When near, the shares by which it faces the ball and the aim, and not its course."""
     side_first: NonNegativeFloat = 0.7
     """How much it slows for side steps that cannot keep up."""
-    pace: PositiveFloat = 0.7
+    pace: PositiveFloat = 0.55
     """On the line, as a share of the top speed."""
     turn_pace: PositiveFloat = 0.9
     """As a share of the agile speed, once it is `slow_angle` off the line (rad)."""
     slow_angle: PositiveFloat = 0.7
     wariness: PositiveFloat = 2.0
     """The share of its speed over the agile one that a radian still to turn takes away."""
-    braking: PositiveFloat = 1.0
+    braking: PositiveFloat = 0.6
+    """As a share of the walk's."""
     lag: NonNegativeFloat = 0.2
     turn_gain: PositiveFloat = 3.5
-    """These three are as in `Steering`."""
+    """These two are as in `Steering`."""
     foresight: NonNegativeFloat = 0.9
     """It heads for where the ball is after this share of the time that it expects to take."""
     fastest_ball: PositiveFloat = 3.0

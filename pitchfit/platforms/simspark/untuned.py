@@ -82,7 +82,7 @@ class NaoTactics(Tactics):
     least_chance: float = Field(0.0, ge=0, le=1)
     lie_low: float = Field(0.0, ge=0, le=10)
     judgement: Judgement = Judgement(
-        carrying=0.08, resolve=0.02, their_delay=1.5, stand_off=0.3, stand_off_distance=1.9
+        carrying=0.05, resolve=0.02, their_delay=1.5, stand_off=0.3, stand_off_distance=1.9
     )
 
 
