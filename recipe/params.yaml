@@ -254,6 +254,15 @@ instead:
           search: {generations: 55, population: 16, seeds: 3, races: true, sigma: 0.12, confirm_seeds: 24, margin: 0}
         front: {skill: get_up_front, search: {generations: 12, population: 10, sigma: 0.025, confirm_seeds: 20}}
         back: {skill: get_up_back, search: {generations: 12, population: 10, sigma: 0.025, confirm_seeds: 20}}
+        steady_long:
+          skill: long
+          start: {bearing: 0.29}
+          bounds: {recovery_period: [0.8, 1.5], release_time: [0.2, 0.9], follow_time: [0.25, 0.7],
+                   com_lift: [0.01, 0.06], kick.pivot_ahead: [-0.35, 0.3], kick.trust_vx: [-0.2, 0.3],
+                   kick.lean: [-0.5, -0.1], kick.stride_share: [-0.3, 0.3], stride.lean: [-0.2, 0.2],
+                   stride.crouch: [-0.4, 0], recovery.stride_share: [-0.5, 0.3],
+                   recovery.trust_vx: [0, 0.5], contact_ahead: [0, 0.1], contact_up: [0.12, 0.18]}
+          search: {generations: 50, population: 16, seeds: 3, races: true, sigma: 0.14, confirm_seeds: 40, margin: 0}
     drills:
       rounds:
         dribble:

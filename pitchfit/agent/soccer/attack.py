@@ -32,6 +32,7 @@ class Attack:
         self._speed = play.tactics.chase_speed * walk.limits.forward
         self._touch = play.tactics.dribble * self._size
         self._fan = fan(ball, play.skills, self._touch)
+        self.longest_reach = float(self._fan.reach.max())
         self._aimed: tuple[Behaviour, complex, Options] | None = None
         self.choice: Choice | None = None
         self._chosen_at = -math.inf
@@ -143,7 +144,7 @@ class Attack:
         pitch, reach = world.pitch, self._fan.reach
         targets = [complex(pitch.length, share * pitch.goal_width) / 2 for share in POSTS]
         shots = [touched(cmath.phase(target - origin), self._touch) for target in targets]
-        if world.is_opposed and abs(targets[1] - origin) < 1.2 * reach.max():
+        if world.is_opposed and abs(targets[1] - origin) < 1.2 * self.longest_reach:
             name = str(self._fan.kick[reach.argmax()]) or usable(self._skills)[0]
             aims = (aim(self._ball, self._skills, name, origin, each, math.inf) for each in targets)
             shots += [self._option(name, each.direction, each.power) for each in aims]

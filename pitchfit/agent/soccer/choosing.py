@@ -63,7 +63,9 @@ class Chooser:
             world.pitch, self._runner, judgement, self._ball.radius, mates, rivals
         )
         may_follow = world.mode in ("play_on", "our_pass") or not world.mates
-        worth = prospects.of_options(options, origins, world.mode != "our_kick_off", may_follow)
+        worth = prospects.of_options(
+            options, origins, world.mode not in ("our_kick_off", "our_pass"), may_follow
+        )
         costs = judgement.haste * seconds + judgement.fall * options.falls - liking
         if not may_follow:
             costs[options.kick == DRIBBLE] = math.inf
@@ -148,6 +150,7 @@ class Chooser:
     ) -> np.ndarray:
         """The chance that another robot is where this one goes, just before and after the ball."""
         size, judgement = self._size, self._tactics.judgement
+        radius = max(0.9 * self._tactics.give_way, 1) * size
         places, velocities = np.transpose([(each.place, each.velocity) for each in world.others])
         soon = np.minimum(seconds, judgement.foresight)[:, None]
         seen = (places + velocities * soon - origins[:, None]) * np.exp(-1j * options.direction)[
@@ -155,7 +158,7 @@ class Chooser:
         ]
         behind = np.where(options.kick == DRIBBLE, size, 2 * size)[:, None]
         gaps = np.abs(seen - np.clip(seen.real, -behind, size)).min(axis=1)
-        return np.asarray(chance((1 - gaps / size) / 0.35) / (1 + seconds / 4))
+        return np.asarray(chance((1 - gaps / radius) / 0.35) / (1 + seconds / 4))
 
 
 def _first_in_time(needed: np.ndarray, slow: np.ndarray) -> np.ndarray:

@@ -76,6 +76,8 @@ class Judgement(Record):
     fall: NonNegativeFloat = 0.25
     danger: PositiveFloat = 0.35
     """A ball's threat to a goal fades over this share of the field's length."""
+    progress: NonNegativeFloat = 0.0
+    """What it is worth besides, to move the ball half the field's length forward."""
     doubt: PositiveFloat = 0.7
     """The error of a time that it expects a robot to take (s)."""
     their_delay: NonNegativeFloat = 0.8
@@ -130,6 +132,9 @@ class Tactics(Record):
     """And kept from one that is about to collide with it anywhere, even at the ball."""
     lie_low: float = optional(3.0, ge=0, le=10)
     """Seconds that it stays down after a collision, as two that rise together fall again."""
+    backing_up: float = optional(0.0, ge=0)
+    """If not 0, the nearest teammate of the attacker waits this far from the ball: before it for a
+    pass, or behind it for the opponents' kick."""
     judgement: Judgement = optional(Judgement())
 
     dribble: PositiveFloat = 4.5

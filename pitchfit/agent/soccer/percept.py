@@ -6,7 +6,7 @@ the opponents' goal along +x. Points on the ground are complex numbers, x + iy.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Protocol, cast
+from typing import Literal, Protocol, cast, runtime_checkable
 
 import numpy as np
 
@@ -93,3 +93,11 @@ class SoccerBody(Protocol):
 
     def line_up(self, place: complex) -> None:
         """Ask to be put there, facing the opponents' goal."""
+
+
+@runtime_checkable
+class PassingBody(Protocol):
+    """On a server that has a pass mode."""
+
+    def ask_for_pass(self) -> None:
+        """With the next answer. The referee grants it only to a player alone at a still ball."""

@@ -12,7 +12,7 @@ from pitchfit.agent.soccer import positions, radio
 from pitchfit.agent.soccer.attack import Attack
 from pitchfit.agent.soccer.config import PlayConfig, Role
 from pitchfit.agent.soccer.paths import round_others
-from pitchfit.agent.soccer.percept import Mode, Percept, SoccerBody
+from pitchfit.agent.soccer.percept import PASS_DISTANCE, Mode, PassingBody, Percept, SoccerBody
 from pitchfit.agent.soccer.restarts import OUR_RESTARTS, SecondTouch, Tally
 from pitchfit.agent.soccer.roles import LAST_RESORT, Claim
 from pitchfit.agent.soccer.world import World, WorldModel, flat
@@ -94,7 +94,10 @@ class Player:
             self.mover.reset()
             body.line_up(percept.pitch.point(self._tactics.home_of(self.unum)))
             return percept
-        body.answer(*self.step(percept))
+        motors, say = self.step(percept)
+        if self._wants_pass_mode() and isinstance(body, PassingBody):
+            body.ask_for_pass()
+        body.answer(motors, say)
         return percept
 
     def step(self, percept: Percept) -> tuple[np.ndarray, bytes]:
@@ -156,14 +159,39 @@ class Player:
         guards = behaviour.do == "guard" and world.mode == "play_on"
         if guards and (point := positions.block(world, ball, SIDESTEP * self._size)) is not None:
             return self._side_step(world, point)
+        if behaviour.do != "guard" and (place := self._backing_up(world, ball)) is not None:
+            return self._take_up(world, ball, place)
         place = positions.station(world, ball, behaviour, tactics, self.unum, self._size)
         return self._take_up(world, ball, place)
+
+    def _backing_up(self, world: World, ball: Ball) -> complex | None:
+        """Its place, if it is the player that does."""
+        calls, there = self.model.calls.at(world.time), flat(ball.rest())
+        free = (each for each in calls.values() if not each.attacking and each.unum != 1)
+        own = abs(there - world.place)
+        if not self._tactics.backing_up or any(abs(there - x.place) < own for x in free):
+            return None
+        ours = min((x.bid for x in calls.values() if x.attacking), default=math.inf)
+        theirs = min((abs(there - x.place) for x in world.rivals), default=LAST_RESORT)
+        lead = theirs - ours + 2 * self._size if world.mode == "play_on" else -1.0
+        lead = 1.0 if world.mode.startswith("our_") else lead
+        return positions.back_up(world, ball, self._tactics.backing_up * self._size, lead)
 
     def _side_step(self, world: World, point: complex) -> Velocity:
         """Turning or walking forward would take from its sideways speed."""
         aside = ((point - world.place) * cmath.rect(1, -world.heading)).imag
         drift = self.mover.skills.steering.lag * float(self.mover.walker.state["command"][0, 1])
         return 0.0, BLOCK_GAIN * (aside - drift), 0.0
+
+    def _wants_pass_mode(self) -> bool:
+        """With an opponent coming. It forbids a goal for a while, so not within a kick of one."""
+        world, reach = self._world, self.attack.longest_reach
+        if not (world and world.ball and world.mode == "play_on" and self._claim.attacking):
+            return False
+        ball = flat(world.ball.position)
+        pressed = any(abs(each.place - ball) < 2.5 * PASS_DISTANCE for each in world.rivals)
+        is_near = abs(ball - world.place) < PASS_DISTANCE
+        return pressed and is_near and abs(world.pitch.length / 2 - ball) > 1.3 * reach
 
     @property
     def _is_turning(self) -> bool:

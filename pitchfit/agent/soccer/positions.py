@@ -1,6 +1,7 @@
 """Where a player stands when it is not attacking, and where the rules let it be."""
 
 import cmath
+import math
 
 import numpy as np
 
@@ -25,6 +26,17 @@ def station(
     place = _outside(place, flat(ball.position), tactics.room * size)
     # A third player in the goal area is sent off the field.
     return complex(max(place.real, pitch.goal_area[0] + margin - pitch.length / 2), place.imag)
+
+
+def back_up(world: World, ball: Ball, distance: float, attackers_lead: float) -> complex:
+    """Where the next kick will end: the attacker's, if it has the ball and this player is ahead."""
+    there, half = flat(ball.rest()), world.pitch.length / 2
+    if attackers_lead > 0 and world.place.real > there.real:
+        way = half - there
+        aside = math.copysign(0.45, ((world.place - there) / way).imag)
+        return there + cmath.rect(min(0.75 * distance, 0.6 * abs(way)), cmath.phase(way) + aside)
+    way = -half - there
+    return there + cmath.rect(min(distance, 0.7 * abs(way)), cmath.phase(way))
 
 
 def _guard(pitch: Pitch, ball: Ball, depth: float) -> complex:

@@ -47,8 +47,10 @@ class Prospects:
             for end in (half, -half)
         )
         held = 1 - WITHOUT_THE_BALL
+        threat = AT_THE_GOAL * ((1 - held * (1 - ours)) * theirs - (1 - held * ours) * own)
+        # Whoever plays it next gains a kick's length or so.
         return np.asarray(
-            AT_THE_GOAL * ((1 - held * (1 - ours)) * theirs - (1 - held * ours) * own)
+            threat + self.judgement.progress * (places.real / half + 0.6 * (ours - 0.5))
         )
 
     def of_options(
@@ -64,7 +66,7 @@ class Prospects:
         ours = self._first_to(options, origins, ends, may_follow)
         worth = (1 - out) * self.of_ball(ends, ours) + out * self.of_ball(0.75 * ends, 0.0)
         if may_score:
-            worth += self._goal(options, origins) * (1 - worth)
+            worth += self._goal(options, origins) * (1 + self.judgement.progress - worth)
         for rival in sorted(self.rivals, key=lambda each: -abs(each.place - origins[0])):
             stopped = self._stopped(options, origins, rival.place)
             worth += stopped * (self.of_ball(np.array(rival.place), 0.3) - worth)

@@ -35,6 +35,7 @@ class SimsparkSoccerBody:
         self._body, self._team, self._unum = body, team, unum
         self._left = body.side == "left"
         self._beamed_at: float | None = None
+        self._request = b""
 
     @classmethod
     def join(cls, connection: Connection, kit: Kit, team: str, unum: int) -> Self:
@@ -85,7 +86,11 @@ class SimsparkSoccerBody:
         return np.asarray(self._body.odometry.sighted(polar) * (side, side, 1))
 
     def answer(self, motors: np.ndarray, say: bytes = b"") -> None:
-        self._body.act(motors, protocol.say_message(say) if say else b"")
+        self._body.act(motors, self._request + (protocol.say_message(say) if say else b""))
+        self._request = b""
+
+    def ask_for_pass(self) -> None:
+        self._request = protocol.PASS
 
     def line_up(self, place: complex) -> None:
         self._beamed_at = self._body.time

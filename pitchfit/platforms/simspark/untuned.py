@@ -63,26 +63,32 @@ BOUNDS = {name: (each.default, each.default) for name, each in PARAMETERS.items(
 }
 """The servos' gains are fixed: this server has no use for them."""
 _ATTACK = tuple(
-    (side, "dribble", "dribble", last)
-    for side, last in (("clear_left", "dribble"), ("dribble", "finish"), ("clear_right", "dribble"))
+    (side, "shoot", "shoot", last)
+    for side, last in (("clear_left", "shoot"), ("shoot", "finish"), ("clear_right", "shoot"))
 )
 
 
 class NaoTactics(Tactics):
-    """It dribbles nearly as fast as it runs, and blocks a kick from close by."""
+    """Its kick has one power and goes a fifth of the field, so two players take turns with it."""
 
     behaviours: dict[str, Behaviour] = BEHAVIOURS | {
-        "dribble": Behaviour(do="dribble", target=(0.93, 0.0)),
         "finish": Behaviour(do="dribble", target=(1.02, 0.0)),
-        "support": Behaviour(do="position", home=0.5, ball=(1.0, 0.8), ahead=0.25, up_to=0.8),
-        "cover": Behaviour(do="position", home=0.6, ball=(0.75, 0.7), up_to=-0.1),
-        "hold": Behaviour(do="position", home=0.6, ball=(0.75, 0.7), up_to=0.3),
+        "support": Behaviour(do="position", home=0.6, ball=(1.0, 0.8), ahead=0.2),
     }
     table: dict[Role, tuple[tuple[str, ...], ...]] = TABLE | {"attacker": _ATTACK}
     least_chance: float = Field(0.0, ge=0, le=1)
+    elbow_room: float = Field(2.0, ge=0)
+    give_way: float = Field(1.4, ge=0)
     lie_low: float = Field(0.0, ge=0, le=10)
+    backing_up: float = Field(16.5, ge=0)
     judgement: Judgement = Judgement(
-        carrying=0.05, resolve=0.02, their_delay=1.5, stand_off=0.3, stand_off_distance=1.9
+        carrying=0.015,
+        resolve=0.025,
+        haste=0.008,
+        progress=0.2,
+        their_delay=1.5,
+        stand_off=0.3,
+        stand_off_distance=2.6,
     )
 
 

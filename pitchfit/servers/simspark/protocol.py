@@ -14,6 +14,7 @@ import numpy as np
 
 from pitchfit.servers.rcsssmj.protocol import check_team_name
 
+PASS = b"(pass)"
 SYNC = b"(syn)"
 """Ends every answer: in sync mode the server waits for it."""
 GYRO, ACCELERATION, LEFT_CONTACT, RIGHT_CONTACT, READINGS = 0, 3, 6, 10, 14
