@@ -265,6 +265,12 @@ instead:
           search: {generations: 50, population: 16, seeds: 3, races: true, sigma: 0.14, confirm_seeds: 40, margin: 0}
     drills:
       rounds:
+        quick_kick:
+          skill: quick_kick
+          bounds: {braking: [0.4, 1.0], gain: [1.5, 5], near: [0.25, 0.8], run_up: [0.2, 0.55],
+                   shortest_run_up: [0.08, 0.3], turn_radius: [0.1, 0.45], turn_speed: [0.4, 0.7],
+                   corridor: [0.25, 0.8]}
+          search: {generations: 18, population: 12, seeds: 4, races: true, sigma: 0.2, confirm_seeds: 30}
         dribble:
           skill: dribble
           bounds: {beside: [0, 0.12], clearance: [0.5, 1.1], lead: [0.4, 1.3], face_ball: [0.3, 1.2],

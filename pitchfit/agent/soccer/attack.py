@@ -19,7 +19,7 @@ from pitchfit.gait.skills.kicking import LEFT, RIGHT, Shot, StandingKicker
 from pitchfit.gait.skills.mover import GoTo, Intent, Mover
 from pitchfit.gait.skills.steering import wrapped
 
-CHOOSE_SECONDS = 0.2
+CHOOSE_SECONDS, LATE_SECONDS = 0.2, 1.2
 POSTS = (-0.6, 0.0, 0.6)
 """Shots are weighed at these shares of the way from the goal's middle to a post."""
 
@@ -108,15 +108,22 @@ class Attack:
                 [options, self._fan, *self._side_kicks(world, origin, options)]
             )
         toward = cmath.phase(world.pitch.point(behaviour.target) - origin)
-        liking = judgement.carrying * (options.kick == DRIBBLE) * np.cos(options.direction - toward)
+        astray = 1 - np.cos(options.direction - toward)
+        liking = (options.kick == DRIBBLE) * (judgement.dribbling - judgement.straying * astray)
         liking[0] += judgement.loyalty if world.is_opposed else 10.0
         left = self._left_of_run_up(world)
         if last:
             off = np.abs(np.angle(np.exp(1j * (options.direction - last.direction))))
-            same = (options.kick == last.kick) * np.exp(-off / (SAME_DIRECTION if left else 0.5))
-            liking += judgement.resolve * same
+            same = np.exp(-off / (0.5 if last.kick == DRIBBLE else SAME_DIRECTION))
+            liking += judgement.resolve * (options.kick == last.kick) * same * (2 if left else 1)
         under_way = replace(last, seconds=left) if last and left is not None else None
-        return self._chooser.choose(world, ball, options, liking, under_way, last is None)
+        new = self._chooser.choose(world, ball, options, liking, under_way, last is None)
+        if new and under_way and new.kick == under_way.kick:
+            # A last step or two could not follow even a slight change of aim.
+            is_late = under_way.seconds < LATE_SECONDS
+            if is_late and abs(wrapped(new.direction - under_way.direction)) < SAME_DIRECTION:
+                return under_way
+        return new
 
     def _aimed_from(self, world: World, origin: complex, behaviour: Behaviour) -> Options:
         """The behaviour's option, and shots. They are kept while the ball stays where it was."""

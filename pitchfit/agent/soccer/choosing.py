@@ -72,7 +72,8 @@ class Chooser:
         standing_off = -math.inf
         if is_open and world.rivals:
             theirs, place = self._their_play(world, path)
-            first = chance((theirs - seconds) / (judgement.doubt * (1 + seconds / 4)))
+            spare = theirs - seconds - judgement.spoiling * (options.kick != DRIBBLE)
+            first = chance(spare / (judgement.doubt * (1 + seconds / 4)))
             lost, held_off = prospects.of_ball(
                 np.full(2, place), np.array([0, judgement.stand_off])
             )

@@ -69,8 +69,10 @@ class Judgement(Record):
     """Added for the area's own behaviour. From 3 on, it is always followed."""
     resolve: NonNegativeFloat = 0.035
     """Added for what it chose last time."""
-    carrying: float = 0.0
-    """Added for a dribble toward the behaviour's target, and taken off for one away from it."""
+    dribbling: float = 0.0
+    """Added for a dribble."""
+    straying: NonNegativeFloat = 0.0
+    """The price of a dribble at right angles to the behaviour's target."""
     haste: NonNegativeFloat = 0.012
     """The price of a second."""
     fall: NonNegativeFloat = 0.25
@@ -82,6 +84,8 @@ class Judgement(Record):
     """The error of a time that it expects a robot to take (s)."""
     their_delay: NonNegativeFloat = 0.8
     """Added to an opponent's time to play the ball (s)."""
+    spoiling: NonNegativeFloat = 0.0
+    """An opponent is in the way of a kick this long before it could play the ball itself (s)."""
     foresight: NonNegativeFloat = 1.2
     """Other robots are taken to keep their velocities for this long (s)."""
     side_step: NonNegativeFloat = 0.35
