@@ -78,7 +78,7 @@ class NaoTactics(Tactics):
     table: dict[Role, tuple[tuple[str, ...], ...]] = TABLE | {"attacker": _ATTACK}
     least_chance: float = Field(0.0, ge=0, le=1)
     elbow_room: float = Field(2.0, ge=0)
-    give_way: float = Field(0.6, ge=0)
+    give_way: float = Field(1.15, ge=0)
     lie_low: float = Field(0.0, ge=0, le=10)
     backing_up: float = Field(16.5, ge=0)
     judgement: Judgement = Judgement(
@@ -86,12 +86,12 @@ class NaoTactics(Tactics):
         straying=0.04,
         resolve=0.045,
         haste=0.012,
-        fall=0.08,
+        fall=0.2,
         progress=0.2,
         their_delay=2.5,
         spoiling=2.3,
-        stand_off=0.15,
-        stand_off_distance=2.2,
+        stand_off=0.3,
+        stand_off_distance=2.4,
     )
 
 
