@@ -277,3 +277,11 @@ instead:
                    face_aim: [0, 0.9], pace: [0.45, 1], turn_pace: [0.8, 1.6], slow_angle: [0.4, 1.6],
                    braking: [0.3, 1.2], lag: [0, 0.4]}
           search: {generations: 20, population: 12, seeds: 4, races: true, sigma: 0.2, confirm_seeds: 30}
+        far_long:
+          skill: long
+          start: {bearing: 0.3}
+          bounds: {contact_ahead: [0, 0.1], contact_up: [0.12, 0.18], contact_pitch: [0, 0.45],
+                   foot_yaw: [0, 0.35], whip.1: [-9, 0], whip.3: [4, 7.5], whip.4: [4, 7.5], whip.5: [-4, 9],
+                   thrust.wind_up.3: [0, 0.45], thrust.wind_up.5: [-0.15, 0.3], thrust.speeds.1: [0, 9],
+                   thrust.speeds.3: [-9, -2], thrust.speeds.5: [-9, 0], bearing: [0.15, 0.45]}
+          search: {generations: 60, population: 20, seeds: 3, races: true, sigma: 0.11, confirm_seeds: 50, margin: 0}

@@ -69,9 +69,9 @@ class Judgement(Record):
     """Added for the area's own behaviour. From 3 on, it is always followed."""
     resolve: NonNegativeFloat = 0.035
     """Added for what it chose last time."""
-    dribbling: float = 0.0
+    dribbling: float = -0.03
     """Added for a dribble."""
-    straying: NonNegativeFloat = 0.0
+    straying: NonNegativeFloat = 0.03
     """The price of a dribble at right angles to the behaviour's target."""
     haste: NonNegativeFloat = 0.012
     """The price of a second."""
@@ -134,6 +134,8 @@ class Tactics(Record):
     """Kept from other robots on the way."""
     give_way: float = optional(1.1, ge=0)
     """And kept from one that is about to collide with it anywhere, even at the ball."""
+    contact_speed: float | None = optional(None, gt=0)
+    """It slows to this, a second, before an opponent, where a referee punishes charging."""
     lie_low: float = optional(3.0, ge=0, le=10)
     """Seconds that it stays down after a collision, as two that rise together fall again."""
     backing_up: float = optional(0.0, ge=0)

@@ -56,6 +56,17 @@ def round_others(world: World, mover: Mover, intent: Intent, tactics: Tactics) -
     return GoTo(course.place + velocity * ahead, world.heading)
 
 
+def safe_speed(world: World, size: float, contact_speed: float | None) -> float:
+    """From which it could slow to `contact_speed` before it met an opponent that is in its way."""
+    if contact_speed is None:
+        return math.inf
+    ways = [
+        (each.place - world.place) * cmath.rect(1 / size, -world.heading) for each in world.rivals
+    ]
+    gaps = [max(abs(way) - 1, 0) for way in ways if way.real > 0 and abs(way.imag) < 0.9]
+    return size * (contact_speed + min(gaps, default=math.inf))
+
+
 def _tracks(world: World, runner: Runner) -> np.ndarray:
     """A row for each robot, as it is going; and one for each opponent that may run for the ball."""
     tracks = [each.place + each.velocity * _TIMES for each in world.others]

@@ -11,7 +11,7 @@ from pitchfit.agent.config import AgentConfig
 from pitchfit.agent.soccer import positions, radio
 from pitchfit.agent.soccer.attack import Attack
 from pitchfit.agent.soccer.config import PlayConfig, Role
-from pitchfit.agent.soccer.paths import round_others
+from pitchfit.agent.soccer.paths import round_others, safe_speed
 from pitchfit.agent.soccer.percept import PASS_DISTANCE, Mode, PassingBody, Percept, SoccerBody
 from pitchfit.agent.soccer.restarts import OUR_RESTARTS, SecondTouch, Tally
 from pitchfit.agent.soccer.roles import LAST_RESORT, Claim
@@ -257,6 +257,7 @@ class Player:
             room = self._tactics.give_way * 1.5 * self._size
             is_crowded = any(abs(each.place - now.place) < room for each in now.others)
             mover.recovery.patience = self._tactics.lie_low * is_crowded
+        mover.top_speed = safe_speed(now, self._size, self._tactics.contact_speed)
         self.intent = round_others(now, mover, self.decide(now), self._tactics)
 
     def _look(self, percept: Percept) -> np.ndarray:

@@ -1,5 +1,6 @@
 """The whole body: give it the senses and what to do, and it walks, kicks or gets up."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,10 +10,13 @@ from pitchfit.gait.episodes import STAND
 from pitchfit.gait.skills.config import Skills
 from pitchfit.gait.skills.dribbling import Dribble, dribble
 from pitchfit.gait.skills.gaze import Gaze
-from pitchfit.gait.skills.kicking import Kicker, Shot, kicker_for
+from pitchfit.gait.skills.kicking import Kicker, Shot, WalkKicker, kicker_for
 from pitchfit.gait.skills.recovery import Recovery
 from pitchfit.gait.skills.steering import Course, Pilot
 from pitchfit.gait.walker import Walker
+
+CALM_SECONDS, CALM_PACE = 0.9, 0.2
+"""After a kick from the walk it goes straight on, at this share of the run-up's speed."""
 
 
 @dataclass(frozen=True)
@@ -39,13 +43,17 @@ class Mover:
         self.gaze = Gaze(skills.head, walk)
         self.kicker: Kicker | None = None
         self.is_down = False
+        self.top_speed = math.inf
+        """For dribbling and going to a place."""
         self.falls = self.kicks = 0
-        self._seconds_up = 0.0
+        self._seconds_up = self._calm_seconds = 0.0
+        self._calm = STAND
 
     def reset(self) -> None:
         """Start again, as after being put down somewhere else."""
         self.walker.reset()
         self.kicker, self.is_down, self._seconds_up = None, False, 0.0
+        self._calm_seconds = 0.0
 
     @property
     def is_kicking(self) -> bool:
@@ -67,7 +75,10 @@ class Mover:
                 return motors
             self.reset()
         self._seconds_up += self.walker.config.cycle
-        if isinstance(intent, Shot) or self.is_kicking:
+        if self._calm_seconds > 0:
+            self._calm_seconds -= self.walker.config.cycle
+            motors, look = self.walker.step(senses, self._calm), None
+        elif isinstance(intent, Shot) or self.is_kicking:
             motors = self._kick(senses, intent if isinstance(intent, Shot) else None)
             if self.kicker and self.kicker.shot and (look is None or self.is_kicking):
                 look = self.kicker.shot.ball
@@ -83,13 +94,20 @@ class Mover:
         assert self.kicker is not None
         motors = self.kicker.step(senses, shot)
         if self.kicker.phase == "done":
+            if isinstance(self.kicker, WalkKicker):
+                self._calm = (CALM_PACE * self.kicker.kick.speed, 0.0, 0.0)
+                self._calm_seconds = CALM_SECONDS
             self.kicker, self.kicks = None, self.kicks + 1
         return motors
 
     def _velocity(self, senses: np.ndarray, intent: Intent) -> Velocity:
         if not isinstance(intent, GoTo | Dribble):
             return intent if isinstance(intent, tuple) else STAND
-        course = Course.of(self.walker, senses)
+        forward, side, turn = self._steered(Course.of(self.walker, senses), intent)
+        share = min(self.top_speed / (math.hypot(forward, side) or 1), 1)
+        return share * forward, share * side, turn
+
+    def _steered(self, course: Course, intent: GoTo | Dribble) -> Velocity:
         if isinstance(intent, Dribble):
             return dribble(course, intent, self.skills.dribbling, self.walker.config)
         if intent.stop:

@@ -79,6 +79,7 @@ class NaoTactics(Tactics):
     least_chance: float = Field(0.0, ge=0, le=1)
     elbow_room: float = Field(2.0, ge=0)
     give_way: float = Field(1.15, ge=0)
+    contact_speed: float | None = Field(0.7, gt=0)
     lie_low: float = Field(0.0, ge=0, le=10)
     backing_up: float = Field(16.5, ge=0)
     judgement: Judgement = Judgement(

@@ -12,6 +12,7 @@ from pitchfit.agent.soccer.config import Behaviour
 from pitchfit.agent.soccer.percept import Mode, Percept
 from pitchfit.agent.soccer.player import Kit, Player
 from pitchfit.agent.soccer.world import World, flat
+from pitchfit.ball.prediction import Ball
 from pitchfit.documents import Record
 from pitchfit.gait.controller import SETTLE_TIME
 from pitchfit.gait.episodes import STAND
@@ -23,8 +24,8 @@ LONGEST_SECONDS = 15.0
 START, GATE, ROLL = (1.5, 8.0), 8.0, (1.0, 5.0)
 """In standing heights: how far from the ball it starts, how far it dribbles it, and how fast the
 ball may be rolling, a second."""
-FLIGHT = (0.4, 1.2)
-"""A kicked ball's velocity is taken between about these times."""
+FLIGHT_SECONDS = 1.0
+"""For which a kicked ball is watched."""
 
 
 class DrillTrial(Record):
@@ -129,14 +130,23 @@ def _kick(ground: Ground, kit: Kit, seed: int, mode: Mode) -> DrillTrial:
             break
     if shot is None or mover.falls:
         return DrillTrial(seconds=None, miss=1.0, bumped=bumped, fell=mover.falls > 0)
-    player.decide, (early, late) = lambda world: (0.3, 0.0, 0.0), FLIGHT
-    truths = [ground.ball()[1] for _ in cycles(ground, kit, player, late - early)]
-    # A server tells the truth only every few cycles, so only its changes can be timed.
-    changes = [0, *np.flatnonzero(np.diff(truths)) + 1]
-    first, last = changes[min(len(changes) - 1, 1)], changes[-1]
-    velocity = (truths[last] - truths[first]) / (max(last - first, 1) * kit.walk.cycle)
-    meant = launched(kit.ball, skills.all_kicks[shot.kick], 0j, shot.direction, shot.power)
-    miss = abs(velocity * (late - early) / (flat(meant.at(late)) - flat(meant.at(early))) - 1)
-    return DrillTrial(
-        seconds=seconds, miss=round(min(miss, 1), 4), bumped=bumped, fell=mover.falls > 0
+    player.decide = lambda world: STAND
+    truths = np.array([ground.ball()[1] for _ in cycles(ground, kit, player, FLIGHT_SECONDS)])
+    meant = launched(
+        kit.ball, skills.all_kicks[shot.kick], flat(shot.ball), shot.direction, shot.power
     )
+    miss = _velocity_error(truths, kit.walk.cycle, meant)
+    return DrillTrial(seconds=seconds, miss=round(miss, 4), bumped=bumped, fell=mover.falls > 0)
+
+
+def _velocity_error(truths: np.ndarray, cycle: float, meant: Ball) -> float:
+    """Over the stretch that was watched, against the model's over the same stretch."""
+    # A server tells the truth only every few cycles, so only its changes can be timed.
+    if len(changes := np.flatnonzero(np.diff(truths)) + 1) < 2:
+        return 1.0
+    ends, times = changes[[0, -1]], np.linspace(0, 4 * FLIGHT_SECONDS, 40)
+    path = meant.path(times) @ (1, 1j, 0)
+    then = np.interp(np.abs(truths[ends] - path[0]), np.abs(path - path[0]), times)
+    expected = np.diff(np.interp(then, times, path))[0] / max(np.diff(then)[0], cycle)
+    velocity = np.diff(truths[ends])[0] / (np.diff(ends)[0] * cycle)
+    return float(min(abs(velocity - expected) / (abs(expected) or 1e-9), 1))
