@@ -13,7 +13,7 @@ from pitchfit.errors import PitchfitError
 from pitchfit.evaluation.play.chasing import with_paper_ball
 from pitchfit.evaluation.play.match import MatchResult, Visitor, lead, play_match
 
-TALLIES = ("kicks", "restarts", "clean_restarts", "beams", "beam_falls")
+TALLIES = ("kicks", "falls", "failed_get_ups", "restarts", "clean_restarts", "beams", "beam_falls")
 
 
 def play_series(

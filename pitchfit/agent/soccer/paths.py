@@ -9,6 +9,7 @@ from pitchfit.agent.soccer.config import Tactics
 from pitchfit.agent.soccer.racing import Runner, gained
 from pitchfit.agent.soccer.world import World, flat
 from pitchfit.gait.episodes import STAND
+from pitchfit.gait.skills.diving import Dive
 from pitchfit.gait.skills.dribbling import Dribble
 from pitchfit.gait.skills.kicking import Shot
 from pitchfit.gait.skills.mover import GoTo, Intent, Mover
@@ -29,7 +30,7 @@ _DREAD = 12.0
 
 def round_others(world: World, mover: Mover, intent: Intent, tactics: Tactics) -> Intent:
     """`intent`, or a swerve if that would run into something."""
-    if isinstance(intent, tuple) and intent != STAND:
+    if isinstance(intent, Dive) or (isinstance(intent, tuple) and intent != STAND):
         return intent
     walk, steering, course = mover.walker.config, mover.skills.steering, world.course
     size = walk.robot.standing_height

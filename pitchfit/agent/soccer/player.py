@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pitchfit.agent.config import AgentConfig
-from pitchfit.agent.soccer import positions, radio
+from pitchfit.agent.soccer import keeping, positions, radio
 from pitchfit.agent.soccer.attack import Attack
 from pitchfit.agent.soccer.config import PlayConfig, Role
 from pitchfit.agent.soccer.paths import round_others, safe_speed
@@ -19,7 +19,7 @@ from pitchfit.agent.soccer.world import World, WorldModel, flat
 from pitchfit.ball.config import BallConfig
 from pitchfit.ball.prediction import Ball
 from pitchfit.errors import PitchfitError
-from pitchfit.gait.config import Velocity, WalkConfig
+from pitchfit.gait.config import WalkConfig
 from pitchfit.gait.controller import ANGLES
 from pitchfit.gait.episodes import STAND
 from pitchfit.gait.skills.mover import GoTo, Intent, Mover
@@ -29,8 +29,6 @@ JUMP = 0.3
 """A torso that moves this many standing heights in a cycle has been put there."""
 BEAM_CYCLES, STRAIGHT = (3, 30), 0.1
 """It is beamed for between so many cycles, until every joint is this near to zero (rad)."""
-SIDESTEP, BLOCK_GAIN = 2.0, 5.0
-"""A shot that passes within so many standing heights is met by side steps, at this gain (1/s)."""
 GLANCE_BEYOND = 3.5
 """In standing heights."""
 STOPPED: tuple[Mode, ...] = ("line_up", "game_over")
@@ -157,8 +155,8 @@ class Player:
         area = world.pitch.share(flat(ball.position))
         behaviour = tactics.behaviour(tactics.role_of(self.unum), area)
         guards = behaviour.do == "guard" and world.mode == "play_on"
-        if guards and (point := positions.block(world, ball, SIDESTEP * self._size)) is not None:
-            return self._side_step(world, point)
+        if guards and (save := keeping.save(world, ball, self.mover)) is not None:
+            return save
         if behaviour.do != "guard" and (place := self._backing_up(world, ball)) is not None:
             return self._take_up(world, ball, place)
         place = positions.station(world, ball, behaviour, tactics, self.unum, self._size)
@@ -176,12 +174,6 @@ class Player:
         lead = theirs - ours + 2 * self._size if world.mode == "play_on" else -1.0
         lead = 1.0 if world.mode.startswith("our_") else lead
         return positions.back_up(world, ball, self._tactics.backing_up * self._size, lead)
-
-    def _side_step(self, world: World, point: complex) -> Velocity:
-        """Turning or walking forward would take from its sideways speed."""
-        aside = ((point - world.place) * cmath.rect(1, -world.heading)).imag
-        drift = self.mover.skills.steering.lag * float(self.mover.walker.state["command"][0, 1])
-        return 0.0, BLOCK_GAIN * (aside - drift), 0.0
 
     def _wants_pass_mode(self) -> bool:
         """With an opponent coming. It forbids a goal for a while, so not within a kick of one."""
@@ -214,8 +206,11 @@ class Player:
 
     def _call(self, time: float, world: World) -> bytes:
         turn = radio.turn_at(time)
-        if turn == self._turn or (turn - self.unum + 1) % radio.TURNS:
+        if turn == self._turn:
             return b""
+        if (owner := turn % radio.TURNS + 1) != self.unum:
+            self._turn = turn
+            return self._report(time, world) if owner not in self.model.known_shirts else b""
         self._turn, calls, bid = turn, self.model.calls.at(time), self._bid(world)
         ball = flat(world.ball.position) if world.ball else None
         unheard = {
@@ -230,6 +225,17 @@ class Player:
         return radio.Call(self.unum, self._claim.attacking, bid, world.place, seen).encode(
             world.pitch
         )
+
+    def _report(self, time: float, world: World) -> bytes:
+        """The goalkeeper sees what is behind the others, and says so in turns that nobody takes."""
+        if self.unum != 1 or world.mode in STOPPED or not world.mates:
+            return b""
+        seen = self.model.opponents_in_view(time)
+
+        def nearness(unum: int) -> float:
+            return min(abs(each.place - seen[unum]) for each in world.mates)
+
+        return radio.encode_report({n: seen[n] for n in sorted(seen, key=nearness)}, world.pitch)
 
     def _bid(self, world: World) -> float:
         tactics, ball = self._tactics, world.ball
@@ -255,8 +261,8 @@ class Player:
         self._claim.listen(self.model.calls.at(now.time))
         if not mover.is_down:
             room = self._tactics.give_way * 1.5 * self._size
-            is_crowded = any(abs(each.place - now.place) < room for each in now.others)
-            mover.recovery.patience = self._tactics.lie_low * is_crowded
+            mover.recovery.is_crowded = any(abs(x.place - now.place) < room for x in now.others)
+            mover.recovery.patience = self._tactics.lie_low * now.is_opposed
         mover.top_speed = safe_speed(now, self._size, self._tactics.contact_speed)
         self.intent = round_others(now, mover, self.decide(now), self._tactics)
 

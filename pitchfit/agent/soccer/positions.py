@@ -51,18 +51,6 @@ def _guard(pitch: Pitch, ball: Ball, depth: float) -> complex:
     return goal + complex(depth, within(way.imag * 2 * depth / max(way.real, depth), -mouth, mouth))
 
 
-def block(world: World, ball: Ball, reach: float) -> complex | None:
-    """The nearest point of a shot's path, if that passes within `reach` on its way to the line."""
-    path = ball.path(_TIMES.tolist()) @ (1, 1j, 0)
-    if path[-1].real > -world.pitch.length / 2 or path[0].real < world.place.real:
-        return None
-    starts, steps = path[:-1], np.diff(path)
-    shares = ((world.place - starts) * steps.conj()).real / np.maximum(abs(steps) ** 2, 1e-12)
-    points = starts + np.clip(shares, 0, 1) * steps
-    nearest = complex(points[np.argmin(abs(points - world.place))])
-    return nearest if abs(nearest - world.place) < reach else None
-
-
 def barred_radius(world: World) -> float:
     """How far from the ball the rules keep it."""
     if world.mode in ("their_free_kick", "their_kick_off"):

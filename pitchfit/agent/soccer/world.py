@@ -8,7 +8,7 @@ import numpy as np
 
 from pitchfit.agent.soccer.config import Tactics
 from pitchfit.agent.soccer.percept import Mode, Percept, Pitch
-from pitchfit.agent.soccer.radio import Call
+from pitchfit.agent.soccer.radio import Call, decode_report
 from pitchfit.ball.config import BallConfig
 from pitchfit.ball.prediction import Ball
 from pitchfit.ball.tracker import BallTracker
@@ -20,6 +20,7 @@ HEARSAY_ERROR = 3.0
 """In ball radii: a call is a few cycles old."""
 PACE_SECONDS = 0.35
 """A robot's velocity is taken over two steps or so, which leaves out its sway."""
+IN_VIEW_SECONDS = 0.07
 BEAMED = 5.0
 """A robot that seems faster than this has been put there (m/s)."""
 
@@ -111,6 +112,9 @@ class WorldModel:
         self.calls = Memory[Call](tactics.forget_after)
         self._teammates = Squad(tactics.forget_after)
         self._opponents = Squad(tactics.forget_after)
+        self._in_view = Memory[complex](IN_VIEW_SECONDS)
+        self.known_shirts: set[int] = set()
+        """Of every teammate that it has seen or heard."""
         self.seen_at = self.news_at = -math.inf
         """When it last saw the ball, and when it last saw or heard of it."""
         self.sighting = np.zeros(3)
@@ -122,15 +126,23 @@ class WorldModel:
         time = percept.time
         for unum, place in percept.opponents.items():
             self._opponents.note(time, unum, place)
+            self._in_view.note(time, unum, place)
+        self.known_shirts.update(percept.teammates)
         for unum, place in percept.teammates.items():
             self._teammates.note(time, unum, place)
         if percept.ball is not None:
             self.seen_at = time
             self._sight(time, percept.ball, percept.ball_error)
         for message in percept.heard:
+            for unum, place in (
+                decode_report(message, percept.pitch).items() if percept.pitch else ()
+            ):
+                if unum not in self._in_view.at(time):
+                    self._opponents.note(time, unum, place)
             call = percept.pitch and Call.decode(message, percept.pitch)
             if not call or call.unum == self._unum:
                 continue
+            self.known_shirts.add(call.unum)
             self.calls.note(time, call.unum, call)
             self._teammates.note(time, call.unum, call.place)
             if call.ball is not None and time - self.seen_at > self._tactics.search_after / 2:
@@ -150,6 +162,9 @@ class WorldModel:
             self._skipped = None
         weight = 1 / min(self._agreeing, AVERAGED_SIGHTINGS)
         self.sighting = self.sighting + weight * (position - self.sighting)
+
+    def opponents_in_view(self, time: float) -> dict[int, complex]:
+        return self._in_view.at(time)
 
     def ball_at(self, time: float) -> Ball | None:
         tracked, age = self.tracker.ball, time - self.news_at

@@ -37,6 +37,8 @@ class Appearance(Record):
     falls: int
     roles: tuple[tuple[float, Role], ...]
     """Each that it took, with the server's time."""
+    failed_get_ups: int = 0
+    """They are among the falls."""
     restarts: int = 0
     clean_restarts: int = 0
     beams: int = 0
@@ -58,6 +60,7 @@ class Side(Record):
                 kicks=member.player.mover.kicks,
                 falls=member.player.mover.falls,
                 roles=tuple(member.roles),
+                failed_get_ups=member.player.mover.failed_get_ups,
                 restarts=member.player.tally.restarts,
                 clean_restarts=member.player.tally.clean_restarts,
                 beams=member.player.tally.beams,

@@ -1,6 +1,7 @@
 """The whole body: give it the senses and what to do, and it walks, kicks or gets up."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from pitchfit.gait.config import Velocity, VelocityMap, WalkConfig
 from pitchfit.gait.episodes import STAND
 from pitchfit.gait.skills.config import Skills
+from pitchfit.gait.skills.diving import DIVE_SECONDS, Dive, dive_motors
 from pitchfit.gait.skills.dribbling import Dribble, dribble
 from pitchfit.gait.skills.gaze import Gaze
 from pitchfit.gait.skills.kicking import Kicker, Shot, WalkKicker, kicker_for
@@ -15,6 +17,8 @@ from pitchfit.gait.skills.recovery import Recovery
 from pitchfit.gait.skills.steering import Course, Pilot
 from pitchfit.gait.walker import Walker
 
+STEADY_SECONDS = 1.0
+"""A robot that is down again sooner than this after a get-up never stood."""
 CALM_SECONDS, CALM_PACE = 0.9, 0.2
 """After a kick from the walk it goes straight on, at this share of the run-up's speed."""
 
@@ -30,7 +34,7 @@ class GoTo:
     """If not, it runs through the place at full speed."""
 
 
-Intent = Velocity | GoTo | Shot | Dribble
+Intent = Velocity | GoTo | Shot | Dribble | Dive
 
 
 class Mover:
@@ -45,7 +49,8 @@ class Mover:
         self.is_down = False
         self.top_speed = math.inf
         """For dribbling and going to a place."""
-        self.falls = self.kicks = 0
+        self.falls = self.failed_get_ups = self.kicks = 0
+        """`falls` has the dives and the failed get-ups too."""
         self._seconds_up = self._calm_seconds = 0.0
         self._calm = STAND
 
@@ -67,9 +72,14 @@ class Mover:
 
         The height in `senses` must be that above the ground.
         """
+        walk = self.walker.config
+        if not self.is_down and isinstance(intent, Dive):
+            self._go_down(
+                [dive_motors(walk.robot, self.walker.motors, intent.left)]
+                * round(DIVE_SECONDS / walk.cycle)
+            )
         if not self.is_down and self.recovery.is_falling(senses, self._seconds_up):
-            self.kicker, self.is_down, self.falls = None, True, self.falls + 1
-            self.recovery.begin()
+            self._go_down()
         if self.is_down:
             if (motors := self.recovery.step(senses)) is not None:
                 return motors
@@ -87,6 +97,13 @@ class Mover:
             motors = self.walker.step(senses, self._velocity(senses, intent))
         self.gaze.turn(motors, senses, look)
         return motors
+
+    def _go_down(self, first: Sequence[np.ndarray] = ()) -> None:
+        has_failed = self.falls > 0 and self._seconds_up < STEADY_SECONDS
+        self.failed_get_ups += has_failed
+        self.recovery.failures = self.recovery.failures + 1 if has_failed else 0
+        self.kicker, self.is_down, self.falls = None, True, self.falls + 1
+        self.recovery.begin(first)
 
     def _kick(self, senses: np.ndarray, shot: Shot | None) -> np.ndarray:
         if shot and not self.is_kicking and (not self.kicker or self.kicker.name != shot.kick):

@@ -1,7 +1,8 @@
 """Noticing a fall, and getting up from it."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Literal
 
 import numpy as np
@@ -17,6 +18,8 @@ Lying = Literal["front", "back", "left", "right"]
 FLAT, ON_SIDE = 0.95, 0.85
 """The least cosine between the vertical and the chest, or the side, of a robot that lies so."""
 CALM_CYCLES = 5
+LONGEST_LYING = 9.0
+"""A referee removes a robot that lies for 15 s."""
 ROLLS = 2
 """Tries at rolling off the side, before a get-up is played regardless."""
 
@@ -60,8 +63,8 @@ class Recovery:
         self._script: Iterator[np.ndarray] = iter(())
         self.playing = ""
         """The name of the motion under way."""
-        self.patience = 0.0
-        """For how many seconds it lies braced before it tries to get up."""
+        self.patience, self.is_crowded, self.failures = 0.0, False, 0
+        """It lies still for `patience` seconds if it is crowded, and for each failure in a row."""
 
     def is_falling(self, senses: np.ndarray, seconds_up: float) -> bool:
         if seconds_up < self._get_ups.rise_seconds:
@@ -69,8 +72,8 @@ class Recovery:
         tilted = up_in_torso(senses)[2] < math.cos(self._get_ups.fallen_tilt)
         return bool(tilted or senses[2] < self._lowest)
 
-    def begin(self) -> None:
-        self._script = self._recover()
+    def begin(self, first: Iterable[np.ndarray] = ()) -> None:
+        self._script = chain(first, self._recover())
 
     def step(self, senses: np.ndarray) -> np.ndarray | None:
         """The next commands, or None once the walk is to take over."""
@@ -79,8 +82,8 @@ class Recovery:
 
     def _recover(self) -> Iterator[np.ndarray]:
         yield from self._settle()
-        if self.patience:
-            yield from [self._commands("brace")[-1]] * round(self.patience / self._walk.cycle)
+        if seconds := min(self.patience * (self.is_crowded + self.failures), LONGEST_LYING):
+            yield from [self._commands("brace")[-1]] * round(seconds / self._walk.cycle)
         for _ in range(ROLLS):
             if (lying := lying_on(self._senses)) in ("left", "right"):
                 yield from self._commands("side", mirrored=lying == "right")
