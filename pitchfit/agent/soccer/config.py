@@ -67,7 +67,7 @@ class Judgement(Record):
 
     loyalty: NonNegativeFloat = 0.01
     """Added for the area's own behaviour. From 3 on, it is always followed."""
-    resolve: NonNegativeFloat = 0.035
+    resolve: NonNegativeFloat = 0.045
     """Added for what it chose last time."""
     dribbling: float = -0.03
     """Added for a dribble."""
@@ -75,14 +75,14 @@ class Judgement(Record):
     """The price of a dribble at right angles to the behaviour's target."""
     haste: NonNegativeFloat = 0.012
     """The price of a second."""
-    fall: NonNegativeFloat = 0.25
+    fall: NonNegativeFloat = 0.2
     danger: PositiveFloat = 0.35
     """A ball's threat to a goal fades over this share of the field's length."""
     progress: NonNegativeFloat = 0.0
     """What it is worth besides, to move the ball half the field's length forward."""
     doubt: PositiveFloat = 0.7
     """The error of a time that it expects a robot to take (s)."""
-    their_delay: NonNegativeFloat = 0.8
+    their_delay: NonNegativeFloat = 1.4
     """Added to an opponent's time to play the ball (s)."""
     spoiling: NonNegativeFloat = 0.0
     """An opponent is in the way of a kick this long before it could play the ball itself (s)."""
@@ -132,7 +132,7 @@ class Tactics(Record):
     keeper_depth: PositiveFloat = 2.0
     elbow_room: float = optional(1.7, ge=0)
     """Kept from other robots on the way."""
-    give_way: float = optional(1.1, ge=0)
+    give_way: float = optional(0.95, ge=0)
     """And kept from one that is about to collide with it anywhere, even at the ball."""
     contact_speed: float | None = optional(None, gt=0)
     """It slows to this, a second, before an opponent, where a referee punishes charging."""

@@ -13,8 +13,8 @@ REACH, GAIN = 2.0, 5.0
 """A shot that passes within so many standing heights is met by side steps, at this gain (1/s)."""
 BODY = 0.35
 """A standing robot stops a ball that passes this near, in standing heights."""
-DIVE_LEAD = (0.45, 0.75)
-"""A dive is in time if it begins between so many seconds before the ball comes."""
+DIVE_LEAD = (0.55, 0.9)
+"""A robot a metre high begins a dive between so many seconds before the ball comes."""
 _TIMES = np.arange(0, 10, 0.2)
 
 
@@ -39,7 +39,7 @@ def save(world: World, ball: Ball, mover: Mover) -> Intent | None:
     is_beyond = abs(aside - seconds * side_speed) > BODY * size and abs(aside) > BODY * size
     crossing = np.interp(world.pitch.length / 2, -path.real, path.imag)
     is_on_target = abs(crossing) < world.pitch.goal_width / 2
-    if is_beyond and is_on_target and DIVE_LEAD[0] < seconds < DIVE_LEAD[1]:
+    if is_beyond and is_on_target and DIVE_LEAD[0] < seconds / size**0.5 < DIVE_LEAD[1]:
         return Dive(left=aside > 0)
     # Turning or walking forward would take from its sideways speed.
     return 0.0, GAIN * float(aside - mover.skills.steering.lag * side_speed), 0.0

@@ -260,7 +260,7 @@ class Player:
         )
         self._claim.listen(self.model.calls.at(now.time))
         if not mover.is_down:
-            room = self._tactics.give_way * 1.5 * self._size
+            room = self._tactics.give_way * 1.8 * self._size
             mover.recovery.is_crowded = any(abs(x.place - now.place) < room for x in now.others)
             mover.recovery.patience = self._tactics.lie_low * now.is_opposed
         mover.top_speed = safe_speed(now, self._size, self._tactics.contact_speed)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from pitchfit.gait.kinematics import KNEE
-from pitchfit.robot.description import Robot
+from pitchfit.robot.description import Robot, knees_bent
 
-FOLD, SPREAD, LEAN = 1.0, 0.0, 0.3
-"""How far the near leg's hip bends and swings out, and the torso leans over the far one (rad)."""
+FOLD, PUSH = 2.0, 0.3
+"""How far the near knee bends, and the far leg swings out (rad)."""
 DIVE_SECONDS = 0.9
 
 
@@ -18,14 +18,13 @@ class Dive:
 
 
 def dive_motors(robot: Robot, motors: np.ndarray, left: bool) -> np.ndarray:
-    """`motors`, with the near leg folded away and the far one straight."""
-    diving, side = motors.copy(), 1 if left else -1
+    """`motors`, with the near leg folded away and the far one pushing."""
+    near, far = (robot.left, robot.right) if left else (robot.right, robot.left)
+    angles = {name: FOLD * angle for name, angle in knees_bent(near).items()}
+    angles |= {link.joint: 0.0 for link in far.links}
+    angles |= {link.joint: (-PUSH if left else PUSH) * link.axis[0] for link in far.links[:KNEE]}
+    diving = motors.copy()
     diving[:, [1, 4]] = 0
-    for leg, is_near in ((robot.left, left), (robot.right, not left)):
-        fold, roll = (FOLD, SPREAD) if is_near else (0.0, LEAN)
-        for number, link in enumerate(leg.links):
-            pitch = 2 * fold if number == KNEE else -fold
-            row = robot.joint_names.index(link.joint)
-            angle = pitch * link.axis[1] + side * roll * (number < KNEE) * link.axis[0]
-            diving[row, 0] = np.clip(angle, robot.joints[row].low, robot.joints[row].high)
+    for row, joint in enumerate(robot.joints):
+        diving[row, 0] = np.clip(angles.get(joint.name, diving[row, 0]), joint.low, joint.high)
     return diving

@@ -85,9 +85,6 @@ class NaoTactics(Tactics):
     judgement: Judgement = Judgement(
         dribbling=-0.02,
         straying=0.04,
-        resolve=0.045,
-        haste=0.012,
-        fall=0.2,
         progress=0.2,
         their_delay=2.5,
         spoiling=2.3,
