@@ -14,9 +14,12 @@ profiles:
       nao_top_speed: {min: 1.15}
       nao_forward_error: {max: 0.35}
       nao_turn_error: {max: 0.35}
-      nao_kick_distance: {min: 2.0}
+      nao_kick_distance: {min: 3.5}
       nao_sprint_falls: {max: 0.5}
       nao_get_ups: {min: 0.7}
+      nao_dribble_seconds: {max: 13}
+      nao_quick_kick_seconds: {max: 12}
+      nao_clean_restarts: {min: 0.5}
   rcsssmj-t1:
     ingest: {}
     ball: {}
@@ -36,6 +39,10 @@ profiles:
       # So few trials can only tell a broken skill from a working one.
       play_long_kick: {min: 10, only_stock: true}
       play_up_in_time: {min: 0.5, only_stock: true}
+      play_dribble_seconds: {max: 13, only_stock: true}
+      play_quick_kick_seconds: {max: 12, only_stock: true}
+      play_clean_restarts: {min: 0.5, only_stock: true}
+      play_blocks: {min: 0.5, only_stock: true}
   # The server and its ball are the T1's, and so are the logs.
   rcsssmj-k1:
     ingest: {}
@@ -54,6 +61,9 @@ profiles:
       walk_standing_speed: {max: 0.03, only_stock: true}
       play_long_kick: {min: 5, only_stock: true}
       play_up_in_time: {min: 0.5, only_stock: true}
+      play_dribble_seconds: {max: 13, only_stock: true}
+      play_quick_kick_seconds: {max: 12, only_stock: true}
+      play_clean_restarts: {min: 0.5, only_stock: true}
   usarsim:
     ingest: {}
     ball: {models: [paper, slide_roll]}
@@ -162,11 +172,13 @@ validate_play:
   timed_kicks: 0
   get_ups: 2
   solos: 1
+  drills: 2
+  blocks: 2
   seed: 0
 
 simspark:
   agent_log: data/joints/simspark-nao/walk_ut.agent.log.xz
-  runs: {sprints: 6, command_runs: 2, kicks: 4, get_ups: 4, solos: 1, seed: 0}
+  runs: {sprints: 6, command_runs: 2, kicks: 4, get_ups: 4, solos: 1, drills: 4, seed: 0}
   tactics: {}
 
 usarsim:

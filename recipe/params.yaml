@@ -284,4 +284,4 @@ instead:
                    foot_yaw: [0, 0.35], whip.1: [-9, 0], whip.3: [4, 7.5], whip.4: [4, 7.5], whip.5: [-4, 9],
                    thrust.wind_up.3: [0, 0.45], thrust.wind_up.5: [-0.15, 0.3], thrust.speeds.1: [0, 9],
                    thrust.speeds.3: [-9, -2], thrust.speeds.5: [-9, 0], bearing: [0.15, 0.45]}
-          search: {generations: 60, population: 20, seeds: 3, races: true, sigma: 0.11, confirm_seeds: 50, margin: 0}
+          search: {generations: 85, population: 20, seeds: 3, races: true, sigma: 0.11, confirm_seeds: 50, margin: 0}

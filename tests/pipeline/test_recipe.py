@@ -7,6 +7,7 @@ import pytest
 from pitchfit import files
 from pitchfit.gait.config import WalkFile
 from pitchfit.gait.skills.config import SkillsFile
+from pitchfit.workflow.running import Runner
 from pitchfit.workflow.stage import editing_params
 from pitchfit.workflow.tuning.recipe import RECIPE, Recipe
 from tests.robot_files import write_robot
@@ -14,18 +15,39 @@ from tests.robot_files import write_robot
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.mark.parametrize("profile", ["rcsssmj-t1", "rcsssmj-k1"])
+@pytest.mark.parametrize("profile", ["rcsssmj-t1", "rcsssmj-k1", "simspark-nao"])
 def test_the_committed_files_are_the_recipes_output(profile, monkeypatch):
     monkeypatch.chdir(ROOT)
-    recipe, models = Recipe.read(), Path("models", profile)
+    recipe, models = Recipe.read().of(profile), Path("models", profile)
     walk = WalkFile.load(models / "tuned_walk.json")
     skills = SkillsFile.load(models / "tuned_skills.json")
-    for made, settings in ((walk, recipe.tune), (skills, recipe.tune_skills)):
-        used = dict(made.provenance.parameters)
+    drills = dict(skills.provenance.parameters)
+    before = drills.pop("start")
+    for used, settings in (
+        (dict(walk.provenance.parameters), recipe.tune),
+        (dict(before["parameters"]), recipe.tune_skills),
+        (drills, recipe.drills),
+    ):
         assert used.pop("recipe")["cpu_seconds"] > 0
         assert type(settings).model_validate(used) == settings
-        assert [each.name for each in made.rounds] == list(settings.rounds)
-    assert skills.provenance.inputs["tuned_walk.json"] == files.sha256(models / "tuned_walk.json")
+    assert [each.name for each in walk.rounds] == [*recipe.tune.rounds]
+    rounds = [*recipe.tune_skills.rounds, *recipe.drills.rounds]
+    assert [each.name for each in skills.rounds] == rounds
+    assert skills.provenance.inputs["tuned_walk.json"] == before["inputs"]["tuned_walk.json"]
+    # The NAO's walk is then calibrated in place, since that needs SimSpark.
+    if walk.walk.server == "rcsssmj":
+        assert before["inputs"]["tuned_walk.json"] == files.sha256(models / "tuned_walk.json")
+
+
+def test_without_simspark_the_nao_is_left_out_unless_it_is_named(cli, tmp_path, monkeypatch):
+    assert cli("init", tmp_path).code == 0
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("pitchfit.servers.simspark.launch.find_program", lambda: None)
+    followed = []
+    monkeypatch.setattr(Runner, "follow_recipe", lambda self, names: followed.extend(names))
+    assert "simspark-nao is left out: this needs SimSpark" in cli("recipe").err
+    assert cli("recipe", "simspark-nao").code == 1
+    assert followed == ["rcsssmj-t1", "rcsssmj-k1"]
 
 
 def shorten(task):

@@ -19,6 +19,7 @@ from pitchfit.evaluation.play.validation import PlayReport, PlayValidation, vali
 from pitchfit.gait.controller import ANGLES
 from pitchfit.gait.skills.mover import GoTo
 from pitchfit.platforms.rcsssmj.grounds import LocalGround
+from pitchfit.tuning.play.drills import DRILLS
 
 
 @pytest.fixture
@@ -86,6 +87,45 @@ def test_it_overtakes_a_ball_that_rolls_toward_its_own_goal(kit, ground):
 def test_the_goalkeeper_steps_into_a_shots_path(kit, ground):
     stopped = [block_trial(ground, kit, PITCHES["fifa"], 0, x, 8) for x in (0.4, -0.4, 1.9)]
     assert stopped == [True, True, False]
+
+
+def test_a_dive_stops_shots_that_side_steps_do_not(kit, ground, monkeypatch):
+    def stopped():
+        asides = (0.75, -0.75, 0.9, -0.9)
+        return sum(block_trial(ground, kit, PITCHES["fifa"], 0, x, 11) for x in asides)
+
+    diving = stopped()
+    monkeypatch.setattr("pitchfit.agent.soccer.keeping.DIVE_LEAD", (0, 0))
+    assert diving >= 3 > stopped() + 1
+
+
+@pytest.mark.parametrize("name", DRILLS)
+def test_it_gets_through_each_drill(kit, ground, name):
+    trials = [DRILLS[name](ground, kit, seed) for seed in range(5)]
+    assert sum(each.is_clean and each.miss < 0.5 for each in trials) >= 3
+
+
+def test_a_drill_notices_a_bump(kit, ground):
+    blind = kit.play.skills.steering.model_copy(update={"tolerance": (1e-4, 0.1, 0.3), "lag": 0})
+    skills = kit.play.skills.model_copy(update={"steering": blind})
+    clumsy = replace(kit, play=kit.play.model_copy(update={"skills": skills}))
+    trial = DRILLS["restart"](ground, clumsy, 0)
+    assert trial.bumped and not trial.is_clean
+
+
+def test_it_is_beamed_until_its_joints_are_straight(kit):
+    senses, beams = np.zeros(ANGLES + len(kit.walk.robot.joints)), []
+    senses[2:4], senses[ANGLES:] = (0.67, 1), 1.0
+    body = SimpleNamespace(
+        perceive=lambda: Percept(0.0, senses, "line_up", PITCHES["fifa"]),
+        line_up=beams.append,
+        answer=lambda motors, say: None,
+    )
+    player = Player(kit, 7)
+    for cycle in range(20):
+        senses[ANGLES:] = cycle < 10
+        player.run_cycle(body)
+    assert len(beams) == 11
 
 
 def test_passes_stop_near_their_targets(kit, ground):

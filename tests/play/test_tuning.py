@@ -9,7 +9,7 @@ from pitchfit.gait.skills.config import Launch, SkillsFile
 from pitchfit.pipeline import calibrate_kicks, tune_skills, validate_play
 from pitchfit.platforms.rcsssmj.sketches import untuned
 from pitchfit.tuning.play.launches import fit_launches
-from pitchfit.tuning.play.rounds import objective_of
+from pitchfit.tuning.play.rounds import SkillRound, objective_of, tune_skill
 from pitchfit.workflow.stage import Profile
 from pitchfit.workflow.tracking import tracking_uri
 
@@ -80,3 +80,35 @@ def test_tuning_an_unknown_skill_suggests_a_known_one(cli, project, tmp_path):
     assert "no skill 'lnog'" in done.err
     assert "long" in done.err
     assert not (tmp_path / "tuned_skills.json").exists()
+
+
+def test_a_drills_round_calibrates_the_kicks_and_tunes_only_what_it_bounds(cli, project, tmp_path):
+    search = {"generations": 0, "confirm_seeds": 2}
+    drill = {"skill": "dribble", "start": {"curl": 0.25}, "bounds": {"pace": [0.4, 0.7]}}
+    start = SkillsFile.load(project.models / "tuned_skills.json")
+    unmeasured = start.skills.kicks["pass"].model_copy(update={"launches": (), "spread": None})
+    only = {"kicks": {"pass": unmeasured}, "standing_kicks": {}}
+    SkillsFile(skills=start.skills.model_copy(update=only)).save(tmp_path / "start.json")
+
+    def tuned(each):
+        settings = {"tune_skills": {"rounds": {"drill": each | {"search": search}}}}
+        (tmp_path / "drill.yaml").write_text(json.dumps(settings))
+        options = ["--settings", "drill.yaml", "--start", "start.json", "--workers", "1"]
+        return cli("tune-skills", "t1", *options)
+
+    assert tuned(drill).code == 0
+    skills = SkillsFile.load(tmp_path / "tuned_skills.json").skills
+    assert skills.kicks["pass"].launches and skills.dribbling.curl == 0.25
+    assert (
+        "pace of dribble must have bounds from" in tuned(drill | {"bounds": {"pace": [0, 9]}}).err
+    )
+
+
+def test_a_round_with_bounds_leaves_the_other_values_alone(kit):
+    def run(objective, jobs):
+        return [{"cost": values["pace"] + values["curl"]} for values, _ in jobs]
+
+    each = SkillRound(skill="dribble", bounds={"pace": (0.35, 0.9)}, search={"generations": 8})
+    skills, _ = tune_skill(each, kit.walk, kit.play.skills, kit.ball, run)
+    assert skills.dribbling.pace == pytest.approx(0.35, abs=0.02)
+    assert skills.dribbling.curl == kit.play.skills.dribbling.curl

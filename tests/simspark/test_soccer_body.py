@@ -71,3 +71,12 @@ def test_a_player_that_gets_no_side_was_refused(heard):
     with pytest.raises(PitchfitError, match="refused nao0 number 2") as refusal:
         joined(message.replace(b"(team left)", b"") for message in heard["walk"][:40])
     assert isinstance(refusal.value.__cause__, ConnectionLost), "so that a team plays on without it"
+
+
+def test_pass_mode_is_asked_for_with_one_answer(heard):
+    server, body = joined(heard["walk"][:40])
+    body.ask_for_pass()
+    for _ in range(2):
+        body.perceive()
+        body.answer(np.zeros((len(nao().joints), 5)))
+    assert [b"(pass)" in message for message in server.sent[-2:]] == [True, False]

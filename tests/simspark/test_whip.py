@@ -1,8 +1,11 @@
 import numpy as np
 import pytest
 
+from pitchfit.agent.config import AgentConfig
 from pitchfit.gait.controller import ANGLES, ORIENTATION, STEPPING
 from pitchfit.gait.skills.config import Thrust, WalkKick
+from pitchfit.gait.skills.kicking import Shot
+from pitchfit.gait.skills.mover import Mover
 from pitchfit.gait.skills.strike import Strike
 from pitchfit.gait.walker import Walker
 from pitchfit.platforms.simspark.untuned import untuned_walk
@@ -48,3 +51,13 @@ def test_the_pivot_leg_adds_its_thrust_to_the_walk_and_then_gives_it_up(foot, si
 def test_a_kick_without_a_whip_is_stored_as_before():
     assert not {"whip", "thrust"} & WalkKick(speed=0.5).model_dump().keys()
     assert WalkKick.model_validate_json(KICK.model_dump_json()) == KICK
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_it_takes_the_foot_whose_line_is_on_its_side(models, side):
+    """The kick goes outward, so the left foot's line begins on the left, and not on the right."""
+    config = AgentConfig.load(models / "agent.json")
+    mover, senses = Mover(config.walk, config.play.skills), np.zeros(32)
+    senses[:4] = -1.0, 0.2 * side, 0.38, 1
+    mover.step(senses, shot := Shot("long", np.zeros(3), 0.0))
+    assert abs(mover.kicker.line(senses, shot)[0].place.imag) < 0.15

@@ -10,6 +10,7 @@ from pitchfit.agent.soccer.aiming import aim, best_pass, best_shot, usable
 from pitchfit.agent.soccer.choosing import SAME_DIRECTION, Choice, Chooser
 from pitchfit.agent.soccer.config import Behaviour, PlayConfig
 from pitchfit.agent.soccer.options import DRIBBLE, Options, fan, kicked, touched
+from pitchfit.agent.soccer.percept import PASS_DISTANCE
 from pitchfit.agent.soccer.world import World, flat
 from pitchfit.ball.config import BallConfig
 from pitchfit.ball.prediction import Ball
@@ -32,7 +33,7 @@ class Attack:
         self._speed = play.tactics.chase_speed * walk.limits.forward
         self._touch = play.tactics.dribble * self._size
         self._fan = fan(ball, play.skills, self._touch)
-        self.longest_reach = float(self._fan.reach.max())
+        self._longest = float(self._fan.reach.max())
         self._aimed: tuple[Behaviour, complex, Options] | None = None
         self.choice: Choice | None = None
         self._chosen_at = -math.inf
@@ -62,9 +63,18 @@ class Attack:
         if self.choice is None:
             return self._stand_off(world, ball)
         left = max(self.choice.seconds - (world.time - self._chosen_at), 0)
-        return self.play(world, ball, replace(self.choice, seconds=left))
+        return self._play(world, ball, replace(self.choice, seconds=left))
 
-    def play(self, world: World, ball: Ball, choice: Choice) -> Intent:
+    def wants_pass_mode(self, world: World) -> bool:
+        """With an opponent coming. It forbids a goal for a while, so not within a kick of one."""
+        if world.ball is None or world.mode != "play_on" or not world.rivals:
+            return False
+        ball = flat(world.ball.position)
+        pressed = any(abs(each.place - ball) < 2.5 * PASS_DISTANCE for each in world.rivals)
+        is_far_out = abs(world.pitch.length / 2 - ball) > 1.3 * self._longest
+        return pressed and is_far_out and abs(ball - world.place) < PASS_DISTANCE
+
+    def _play(self, world: World, ball: Ball, choice: Choice) -> Intent:
         """Go to where the ball will be, and play it so."""
         if choice.kick == DRIBBLE:
             style = self._skills.dribbling
@@ -151,7 +161,7 @@ class Attack:
         pitch, reach = world.pitch, self._fan.reach
         targets = [complex(pitch.length, share * pitch.goal_width) / 2 for share in POSTS]
         shots = [touched(cmath.phase(target - origin), self._touch) for target in targets]
-        if world.is_opposed and abs(targets[1] - origin) < 1.2 * self.longest_reach:
+        if world.is_opposed and abs(targets[1] - origin) < 1.2 * self._longest:
             name = str(self._fan.kick[reach.argmax()]) or usable(self._skills)[0]
             aims = (aim(self._ball, self._skills, name, origin, each, math.inf) for each in targets)
             shots += [self._option(name, each.direction, each.power) for each in aims]

@@ -100,7 +100,7 @@ class Chooser:
     ) -> tuple[np.ndarray, np.ndarray]:
         """When each option could first be played, and where the ball then is."""
         runner, skills = self._runner, self._skills
-        speeds = np.append(np.abs(np.diff(path)) / np.diff(_TIMES), 0)
+        speeds = _speeds(path)
         seconds = np.empty(len(options.kick))
         for name in set(options.kick.tolist()):
             rows = options.kick == name
@@ -135,7 +135,7 @@ class Chooser:
                 for each in world.rivals
             ]
         )
-        slow = np.append(np.abs(np.diff(path)) / np.diff(_TIMES), 0) < 2 * self._size
+        slow = _speeds(path) < 2 * self._size
         seconds = float(_first_in_time(needed, slow).min())
         return seconds, complex(np.interp(seconds, _TIMES, path))
 
@@ -160,6 +160,10 @@ class Chooser:
         behind = np.where(options.kick == DRIBBLE, size, 2 * size)[:, None]
         gaps = np.abs(seen - np.clip(seen.real, -behind, size)).min(axis=1)
         return np.asarray(chance((1 - gaps / radius) / 0.35) / (1 + seconds / 4))
+
+
+def _speeds(path: np.ndarray) -> np.ndarray:
+    return np.append(np.abs(np.diff(path)) / np.diff(_TIMES), 0)
 
 
 def _first_in_time(needed: np.ndarray, slow: np.ndarray) -> np.ndarray:

@@ -150,10 +150,11 @@ class Tactics(Record):
     shot_overrun: NonNegativeFloat = 3.0
     """A shot must be able to roll this far past the line."""
     pressure: NonNegativeFloat = 5.0
-    hurry: float = Field(0.7, ge=0, le=3.2)
-    """With an opponent within `pressure` of the ball, it kicks up to this far off its aim (rad)."""
     side_kick_seconds: NonNegativeFloat = 1.0
-    """And makes a standing kick, if it is within this time of its place for one."""
+    """With an opponent within `pressure` of the ball, it weighs a standing kick to the side, if it
+    is within this time of its place for one."""
+    hurry: float = Field(0.7, ge=0, le=3.2)
+    """Of no effect, since `judgement` weighs every direction. Stored configs have it."""
 
     think_seconds: PositiveFloat = 0.1
     search_after: PositiveFloat = 0.6

@@ -12,7 +12,7 @@ from pitchfit.agent.soccer import keeping, positions, radio
 from pitchfit.agent.soccer.attack import Attack
 from pitchfit.agent.soccer.config import PlayConfig, Role
 from pitchfit.agent.soccer.paths import round_others, safe_speed
-from pitchfit.agent.soccer.percept import PASS_DISTANCE, Mode, PassingBody, Percept, SoccerBody
+from pitchfit.agent.soccer.percept import Mode, PassingBody, Percept, SoccerBody
 from pitchfit.agent.soccer.restarts import OUR_RESTARTS, SecondTouch, Tally
 from pitchfit.agent.soccer.roles import LAST_RESORT, Claim
 from pitchfit.agent.soccer.world import World, WorldModel, flat
@@ -93,7 +93,8 @@ class Player:
             body.line_up(percept.pitch.point(self._tactics.home_of(self.unum)))
             return percept
         motors, say = self.step(percept)
-        if self._wants_pass_mode() and isinstance(body, PassingBody):
+        world = self._world if self._claim.attacking else None
+        if world and self.attack.wants_pass_mode(world) and isinstance(body, PassingBody):
             body.ask_for_pass()
         body.answer(motors, say)
         return percept
@@ -157,33 +158,13 @@ class Player:
         guards = behaviour.do == "guard" and world.mode == "play_on"
         if guards and (save := keeping.save(world, ball, self.mover)) is not None:
             return save
-        if behaviour.do != "guard" and (place := self._backing_up(world, ball)) is not None:
-            return self._take_up(world, ball, place)
-        place = positions.station(world, ball, behaviour, tactics, self.unum, self._size)
+        place = None
+        if tactics.backing_up and behaviour.do != "guard":
+            calls = self.model.calls.at(world.time).values()
+            place = positions.back_up(world, ball, calls, tactics.backing_up, self._size)
+        if place is None:
+            place = positions.station(world, ball, behaviour, tactics, self.unum, self._size)
         return self._take_up(world, ball, place)
-
-    def _backing_up(self, world: World, ball: Ball) -> complex | None:
-        """Its place, if it is the player that does."""
-        calls, there = self.model.calls.at(world.time), flat(ball.rest())
-        free = (each for each in calls.values() if not each.attacking and each.unum != 1)
-        own = abs(there - world.place)
-        if not self._tactics.backing_up or any(abs(there - x.place) < own for x in free):
-            return None
-        ours = min((x.bid for x in calls.values() if x.attacking), default=math.inf)
-        theirs = min((abs(there - x.place) for x in world.rivals), default=LAST_RESORT)
-        lead = theirs - ours + 2 * self._size if world.mode == "play_on" else -1.0
-        lead = 1.0 if world.mode.startswith("our_") else lead
-        return positions.back_up(world, ball, self._tactics.backing_up * self._size, lead)
-
-    def _wants_pass_mode(self) -> bool:
-        """With an opponent coming. It forbids a goal for a while, so not within a kick of one."""
-        world, reach = self._world, self.attack.longest_reach
-        if not (world and world.ball and world.mode == "play_on" and self._claim.attacking):
-            return False
-        ball = flat(world.ball.position)
-        pressed = any(abs(each.place - ball) < 2.5 * PASS_DISTANCE for each in world.rivals)
-        is_near = abs(ball - world.place) < PASS_DISTANCE
-        return pressed and is_near and abs(world.pitch.length / 2 - ball) > 1.3 * reach
 
     @property
     def _is_turning(self) -> bool:
@@ -269,14 +250,11 @@ class Player:
     def _look(self, percept: Percept) -> np.ndarray:
         tactics, world, model = self._tactics, self._world, self.model
         swing = math.sin(2 * math.pi * percept.time / tactics.sweep_seconds)
-        if not (world and world.ball and percept.time - model.news_at < tactics.search_after):
-            if percept.time - model.seen_at < tactics.think_seconds:
-                return model.sighting
-            ahead = cmath.rect(
-                self._size, self.mover.walker.state["facing"][0] + swing * math.pi / 2
-            )
-            return np.array([percept.senses[0] + ahead.real, percept.senses[1] + ahead.imag, 0.0])
         sees = percept.time - model.seen_at < tactics.think_seconds
+        if not (world and world.ball and percept.time - model.news_at < tactics.search_after):
+            facing = self.mover.walker.state["facing"][0] + swing * math.pi / 2
+            ahead = flat(percept.senses) + cmath.rect(self._size, facing)
+            return model.sighting if sees else np.array([ahead.real, ahead.imag, 0.0])
         ball = model.sighting if sees else world.ball.position
         # The further off the ball is, the wider it glances for other robots.
         way, view = flat(ball) - flat(percept.senses), self.mover.skills.head.view

@@ -2,11 +2,14 @@
 
 import cmath
 import math
+from collections.abc import Collection
 
 import numpy as np
 
 from pitchfit.agent.soccer.config import Behaviour, Tactics
 from pitchfit.agent.soccer.percept import PASS_DISTANCE, Pitch
+from pitchfit.agent.soccer.radio import Call
+from pitchfit.agent.soccer.roles import LAST_RESORT
 from pitchfit.agent.soccer.world import World, flat
 from pitchfit.ball.prediction import Ball
 from pitchfit.gait.skills.steering import within
@@ -28,12 +31,23 @@ def station(
     return complex(max(place.real, pitch.goal_area[0] + margin - pitch.length / 2), place.imag)
 
 
-def back_up(world: World, ball: Ball, distance: float, attackers_lead: float) -> complex:
-    """Where the next kick will end: the attacker's, if it has the ball and this player is ahead."""
-    there, half = flat(ball.rest()), world.pitch.length / 2
-    if attackers_lead > 0 and world.place.real > there.real:
+def back_up(
+    world: World, ball: Ball, calls: Collection[Call], heights: float, size: float
+) -> complex | None:
+    """Where the next kick will end: the attacker's, if it has the ball and this player is ahead.
+
+    None if another player is nearer to the ball, and so does this.
+    """
+    there, half, distance = flat(ball.rest()), world.pitch.length / 2, heights * size
+    free = (each for each in calls if not each.attacking and each.unum != 1)
+    if any(abs(there - each.place) < abs(there - world.place) for each in free):
+        return None
+    ours = min((each.bid for each in calls if each.attacking), default=math.inf)
+    theirs = min((abs(there - each.place) for each in world.rivals), default=LAST_RESORT)
+    is_ours = ours < theirs + 2 * size if world.mode == "play_on" else world.mode.startswith("our_")
+    if is_ours and world.place.real > there.real:
         way = half - there
-        aside = math.copysign(0.45, ((world.place - there) / way).imag)
+        aside = math.copysign(0.45, cmath.phase((world.place - there) * way.conjugate()))
         return there + cmath.rect(min(0.75 * distance, 0.6 * abs(way)), cmath.phase(way) + aside)
     way = -half - there
     return there + cmath.rect(min(distance, 0.7 * abs(way)), cmath.phase(way))

@@ -122,6 +122,7 @@ def recipe(
 
     Run it again after an interruption to resume."""
     from pitchfit.documents import suggestion
+    from pitchfit.platforms import robots
     from pitchfit.workflow.checking import open_project
     from pitchfit.workflow.running import Runner
     from pitchfit.workflow.tuning.recipe import RECIPE, Recipe
@@ -129,13 +130,21 @@ def recipe(
     project, own = open_project(), Recipe.read()
     if not (chosen := profiles or list(own.robots)):
         raise PitchfitError(f"{RECIPE}: it has no robots; give one, as in `robots: {{mine: T1}}`")
-    for name in chosen:
+    for name in [*chosen]:
         if name not in own.robots:
             raise PitchfitError(f"{RECIPE}: robots has no {name}{suggestion(name, own.robots)}")
         if name in own.playing and name not in project.profiles:
             raise PitchfitError(
                 f"the kicks of {name} need a ball; give it logs with `pitchfit add {name} LOG...`"
             )
+        if platform := robots().get(own.robots[name]):
+            try:
+                platform.require()
+            except PitchfitError as error:
+                if profiles or len(chosen) == 1:
+                    raise
+                console.err.print(f"{name} is left out: {error}", soft_wrap=True)
+                chosen.remove(name)
     Runner(console.err.print, force).follow_recipe(chosen)
     for name in chosen:
         if name not in project.all:
