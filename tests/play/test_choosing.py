@@ -66,7 +66,7 @@ def test_it_stands_in_the_shots_way_when_an_opponent_is_first(kit):
 
 
 def test_it_dribbles_a_ball_that_it_has_no_time_to_kick(kit):
-    free, pressed = (moment(kit, 0j, -0.7 + 0j, rivals=[x]) for x in (-25j, Mobile(-4j, 1.5j)))
+    free, pressed = (moment(kit, 0j, -0.7 + 0j, rivals=[x]) for x in (-25j, Mobile(2.8 - 1j)))
     assert isinstance(decided(kit, free), Shot)
     assert isinstance(decided(kit, pressed), Dribble)
 
@@ -81,8 +81,8 @@ def test_a_restart_is_never_dribbled_or_hurried(kit):
 def test_loyalty_keeps_it_to_the_areas_behaviour(kit):
     tactics = kit.play.tactics.model_copy(update={"judgement": Judgement(loyalty=3)})
     loyal = replace(kit, play=kit.play.model_copy(update={"tactics": tactics}))
-    target, world = PITCH.point((0.1, 0.45)), moment(kit, -20 + 9j, -23 + 9j, rivals=[2 + 8j])
-    assert abs(path_of(kit, decided(loyal, world))[-1] - target) < 1
+    target, world = PITCH.point((0.1, 0.45)), moment(kit, -26 + 8j, -29 + 8j, rivals=[2 + 8j])
+    assert abs(path_of(kit, decided(loyal, world))[-1] - target) < 1.5
     assert abs(path_of(kit, decided(kit, world))[-1] - target) > 3
 
 

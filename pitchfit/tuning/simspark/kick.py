@@ -170,12 +170,14 @@ def fit_launch(
     def reach(spin: float) -> float:
         return float(launched(ball, Kick(launches=launch(spin)), 0j, 0.0, 1.0).rest()[0])
 
+    # A mishit can dribble off in any direction, and counts in the distance's spread.
+    struck = rests[abs(rests) > abs(typical) / 2]
     spin = minimize_scalar(lambda spin: abs(reach(spin) - abs(typical)), bounds=(-2, 2)).x
     return launch(round(spin, 3)), Spread(
         kicks=len(outcomes),
         distance=round(float(np.mean([abs(flat(x.track[-1])) for x in outcomes])), 3),
         distance_sd=round(float(np.sqrt(np.mean((abs(rests) / reach(spin) - 1) ** 2))), 4),
-        direction_sd=round(float(np.sqrt(np.mean(np.angle(rests / typical) ** 2))), 4),
+        direction_sd=round(float(np.sqrt(np.mean(np.angle(struck / typical) ** 2))), 4),
         falls=float(np.mean([each.fell for each in outcomes])),
     )
 
