@@ -285,3 +285,9 @@ instead:
                    thrust.wind_up.3: [0, 0.45], thrust.wind_up.5: [-0.15, 0.3], thrust.speeds.1: [0, 9],
                    thrust.speeds.3: [-9, -2], thrust.speeds.5: [-9, 0], bearing: [0.15, 0.45]}
           search: {generations: 85, population: 20, seeds: 3, races: true, sigma: 0.11, confirm_seeds: 50, margin: 0}
+        # A foot that is a little higher no longer scrapes the ground.
+        sure_long:
+          skill: long
+          start: {contact_up: 0.195, bearing: 0.33}
+          bounds: {contact_ahead: [0.01, 0.08], contact_up: [0.17, 0.22], contact_pitch: [0.3, 0.6]}
+          search: {generations: 10, population: 8, seeds: 8, races: true, sigma: 0.15, confirm_seeds: 40}
