@@ -129,7 +129,7 @@ def _kick(ground: Ground, kit: Kit, seed: int, mode: Mode) -> DrillTrial:
         if mover.kicks or mover.falls:
             break
     if shot is None or mover.falls:
-        return DrillTrial(seconds=None, miss=1.0, bumped=bumped, fell=mover.falls > 0)
+        return DrillTrial(seconds=seconds, miss=1.0, bumped=bumped, fell=mover.falls > 0)
     player.decide = lambda world: STAND
     truths = np.array([ground.ball()[1] for _ in cycles(ground, kit, player, FLIGHT_SECONDS)])
     meant = launched(
