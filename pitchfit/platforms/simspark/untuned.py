@@ -1,6 +1,6 @@
 """The NAO's hand-set walk and tactics, and the ranges that suit a robot of its size and servos."""
 
-from pydantic import Field
+from pydantic import Field, NonNegativeFloat, PositiveFloat
 
 from pitchfit.agent.simspark.nao import nao
 from pitchfit.agent.soccer.config import BEHAVIOURS, TABLE, Behaviour, Judgement, Role, Tactics
@@ -64,15 +64,27 @@ BOUNDS = {name: (each.default, each.default) for name, each in PARAMETERS.items(
 """The servos' gains are fixed: this server has no use for them."""
 _ATTACK = tuple(
     (side, "shoot", "shoot", last)
-    for side, last in (("clear_left", "shoot"), ("shoot", "finish"), ("clear_right", "shoot"))
+    for side, last in (("clear_left", "shoot"), ("shoot", "dribble"), ("clear_right", "shoot"))
 )
+
+
+class NaoJudgement(Judgement):
+    """Its kick is short, so ground gained counts; and it is slow to line up, as its rivals are."""
+
+    dribbling: float = -0.02
+    straying: NonNegativeFloat = 0.04
+    progress: NonNegativeFloat = 0.2
+    their_delay: NonNegativeFloat = 2.5
+    spoiling: NonNegativeFloat = 2.3
+    stand_off: float = Field(0.3, ge=0, le=1)
+    stand_off_distance: PositiveFloat = 2.4
 
 
 class NaoTactics(Tactics):
     """Its kick has one power and goes a fifth of the field, so two players take turns with it."""
 
     behaviours: dict[str, Behaviour] = BEHAVIOURS | {
-        "finish": Behaviour(do="dribble", target=(1.02, 0.0)),
+        "dribble": Behaviour(do="dribble", target=(1.02, 0.0)),
         "support": Behaviour(do="position", home=0.6, ball=(1.0, 0.8), ahead=0.2),
     }
     table: dict[Role, tuple[tuple[str, ...], ...]] = TABLE | {"attacker": _ATTACK}
@@ -82,15 +94,7 @@ class NaoTactics(Tactics):
     contact_speed: float | None = Field(0.7, gt=0)
     lie_low: float = Field(0.0, ge=0, le=10)
     backing_up: float = Field(16.5, ge=0)
-    judgement: Judgement = Judgement(
-        dribbling=-0.02,
-        straying=0.04,
-        progress=0.2,
-        their_delay=2.5,
-        spoiling=2.3,
-        stand_off=0.3,
-        stand_off_distance=2.4,
-    )
+    judgement: NaoJudgement = NaoJudgement()
 
 
 def untuned_walk(robot: str = "nao0") -> WalkConfig:
