@@ -48,6 +48,10 @@ class ServerGround(Ground):
 
     def place(self, pose: Pose, ball: complex) -> None:
         height = self._kit.walk.robot.standing_height
+        # At their kick-off, the referee would remove a robot that is moved to their half.
+        if self._idle_until(lambda _: True).mode == "their_kick_off":
+            self._trainer.drop_ball()
+            self._idle_until(lambda p: p.mode == "play_on")
         # The robot goes aside first, or the ball could be put down in its way.
         self._move(pose, 10 * height)
         self.launch(ball, 0j)
