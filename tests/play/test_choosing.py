@@ -71,9 +71,10 @@ def test_it_dribbles_a_ball_that_it_has_no_time_to_kick(kit):
     assert isinstance(decided(kit, pressed), Dribble)
 
 
-def test_a_restart_is_never_dribbled_or_hurried(kit):
+@pytest.mark.parametrize("mates", [[], [20 + 5j]])
+def test_a_restart_is_never_dribbled_or_hurried(kit, mates):
     for mode in ("our_kick_off", "our_free_kick", "our_goal_kick"):
-        world = moment(kit, 26 + 0j, 25.3 + 0j, [20 + 5j], [20 - 9j], mode)
+        world = moment(kit, 26 + 0j, 25.3 + 0j, mates, [20 - 9j], mode)
         shot = decided(kit, world)
         assert isinstance(shot, Shot) and not shot.quick
 

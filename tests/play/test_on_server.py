@@ -5,7 +5,6 @@ import json
 import shutil
 import socket
 import sys
-import time
 
 import pandas as pd
 import pytest
@@ -37,10 +36,13 @@ def test_trials_follow_the_side_and_the_field_that_a_running_server_gives(kit):
             pass
         with server_ground(kit, where=server) as ground:
             assert ground.field == "fifa7vs7"
-            assert solo_trial(ground, kit, (14.0, 4.0, 0.0), 18 + 3j, 30).seconds
-            assert ground.body.perceive().on_right and ground.ball()[1].real > 27
+            run = solo_trial(ground, kit, (14.0, 4.0, 0.0), 18 + 3j, 30)
+            assert run.seconds and run.ball[-1][0] > 27 and run.beam_fell is False
+            # It is now their kick-off, which bars their half.
+            ground.place((14.0, 4.0, 0.0), 18 + 3j)
+            percept = ground.body.perceive()
+            assert percept.on_right and percept.senses[0] == pytest.approx(14, abs=0.1)
         with pytest.raises(PitchfitError, match="only before kick-off"):
-            time.sleep(0.5)  # the pause after a goal allows beams
             walk_through_agent(kit.walk, [Episode(seconds=0.1)], server, 1)
 
 

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from pitchfit.agent.soccer.attack import Attack
 from pitchfit.agent.soccer.percept import Percept
 from pitchfit.agent.soccer.player import Player
 from pitchfit.agent.soccer.rcsssmj import PITCHES
@@ -17,6 +18,7 @@ from pitchfit.evaluation.play.match import Appearance, Side, lead
 from pitchfit.evaluation.play.trials import GetUpTrial, KickTrial, block_trial, chase_trial
 from pitchfit.evaluation.play.validation import PlayReport, PlayValidation, validate
 from pitchfit.gait.controller import ANGLES
+from pitchfit.gait.skills.dribbling import Dribble
 from pitchfit.gait.skills.mover import GoTo
 from pitchfit.platforms.rcsssmj.grounds import LocalGround
 from pitchfit.tuning.play.drills import DRILLS
@@ -105,11 +107,9 @@ def test_it_gets_through_each_drill(kit, ground, name):
     assert sum(each.is_clean and each.miss < 0.5 for each in trials) >= 3
 
 
-def test_a_drill_notices_a_bump(kit, ground):
-    blind = kit.play.skills.steering.model_copy(update={"tolerance": (1e-4, 0.1, 0.3), "lag": 0})
-    skills = kit.play.skills.model_copy(update={"steering": blind})
-    clumsy = replace(kit, play=kit.play.model_copy(update={"skills": skills}))
-    trial = DRILLS["restart"](ground, clumsy, 0)
+def test_a_drill_notices_a_bump(kit, ground, monkeypatch):
+    monkeypatch.setattr(Attack, "intent", lambda *_: Dribble(0j, 0.0))
+    trial = DRILLS["restart"](ground, kit, 0)
     assert trial.bumped and not trial.is_clean
 
 

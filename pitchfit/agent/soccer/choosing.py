@@ -62,12 +62,13 @@ class Chooser:
         prospects = Prospects(
             world.pitch, self._runner, judgement, self._ball.radius, mates, rivals
         )
-        may_follow = world.mode in ("play_on", "our_pass") or not world.mates
+        is_restart = world.mode not in ("play_on", "our_pass")
+        may_follow = not (is_restart and world.mates)
         worth = prospects.of_options(
             options, origins, world.mode not in ("our_kick_off", "our_pass"), may_follow
         )
         costs = judgement.haste * seconds + judgement.fall * options.falls - liking
-        if not may_follow:
+        if is_restart:
             costs[options.kick == DRIBBLE] = math.inf
         standing_off = -math.inf
         if is_open and world.rivals:
