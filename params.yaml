@@ -172,7 +172,7 @@ validate_play:
   timed_kicks: 0
   get_ups: 2
   solos: 1
-  drills: 2
+  drills: 4
   blocks: 2
   seed: 0
 
