@@ -71,6 +71,13 @@ def test_it_dribbles_a_ball_that_it_has_no_time_to_kick(kit):
     assert isinstance(decided(kit, pressed), Dribble)
 
 
+@pytest.mark.parametrize("ball", [0j, -10 + 0j, -15 + 9j])
+@pytest.mark.parametrize("gap", [0.7, 1.5])
+def test_pressed_on_the_wrong_side_it_does_not_dribble_at_its_own_goal(kit, ball, gap):
+    intent = decided(kit, moment(kit, ball, ball + gap, rivals=[ball + 3 + 1j]))
+    assert not isinstance(intent, Dribble) or abs(intent.direction) < 2.2
+
+
 @pytest.mark.parametrize("mates", [[], [20 + 5j]])
 def test_a_restart_is_never_dribbled_or_hurried(kit, mates):
     for mode in ("our_kick_off", "our_free_kick", "our_goal_kick"):

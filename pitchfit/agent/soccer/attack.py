@@ -21,6 +21,8 @@ from pitchfit.gait.skills.mover import GoTo, Intent, Mover
 from pitchfit.gait.skills.steering import wrapped
 
 CHOOSE_SECONDS, LATE_SECONDS = 0.2, 1.2
+BACKWARD = 2.0
+"""No dribble turns further than this from the way to its target, however quick it is (rad)."""
 POSTS = (-0.6, 0.0, 0.6)
 """Shots are weighed at these shares of the way from the goal's middle to a post."""
 
@@ -120,6 +122,7 @@ class Attack:
         toward = cmath.phase(world.pitch.point(behaviour.target) - origin)
         astray = 1 - np.cos(options.direction - toward)
         liking = (options.kick == DRIBBLE) * (judgement.dribbling - judgement.straying * astray)
+        liking[(options.kick == DRIBBLE) & (astray > 1 - math.cos(BACKWARD))] = -math.inf
         liking[0] += judgement.loyalty if world.is_opposed else 10.0
         left = self._left_of_run_up(world)
         if last:

@@ -71,11 +71,12 @@ _ATTACK = tuple(
 class NaoJudgement(Judgement):
     """Its kick is short, so ground gained counts; and it is slow to line up, as its rivals are."""
 
-    dribbling: float = -0.02
+    resolve: NonNegativeFloat = 0.06
+    dribbling: float = -0.05
     straying: NonNegativeFloat = 0.04
     progress: NonNegativeFloat = 0.2
-    their_delay: NonNegativeFloat = 2.5
-    spoiling: NonNegativeFloat = 2.3
+    their_delay: NonNegativeFloat = 2.8
+    spoiling: NonNegativeFloat = 1.2
     stand_off: float = Field(0.3, ge=0, le=1)
     stand_off_distance: PositiveFloat = 2.4
 
