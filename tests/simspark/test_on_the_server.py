@@ -90,8 +90,10 @@ def test_a_server_that_hangs_is_replaced(monkeypatch):
         arena.put((-3.0, 1.0, 0.5))
         # The first frame may still be on its way.
         walker = Walker(untuned_walk())
-        for _ in range(30):
+        for _ in range(500):
             arena.act(walker.step(arena.sense(), (0.0, 0.0, 0.0)))
+            if arena.frames():
+                break
         return arena.frames()[-1].torso[:2]
 
     np.testing.assert_allclose(arenas.on_arena(nao(), episode), (-3.0, 1.0), atol=0.03)
