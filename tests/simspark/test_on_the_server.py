@@ -90,9 +90,9 @@ def test_a_server_that_hangs_is_replaced(monkeypatch):
         arena.put((-3.0, 1.0, 0.5))
         # The first frame may still be on its way.
         walker = Walker(untuned_walk())
-        for _ in range(500):
+        for cycles in range(1, 500):
             arena.act(walker.step(arena.sense(), (0.0, 0.0, 0.0)))
-            if arena.frames():
+            if cycles >= 30 and arena.frames():
                 break
         return arena.frames()[-1].torso[:2]
 
