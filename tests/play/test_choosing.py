@@ -78,6 +78,12 @@ def test_pressed_on_the_wrong_side_it_does_not_dribble_at_its_own_goal(kit, ball
     assert not isinstance(intent, Dribble) or abs(intent.direction) < 2.2
 
 
+@pytest.mark.parametrize("ball", [26.5 + 0j, 27.4 + 0.3j])
+def test_beyond_the_areas_target_it_still_plays_toward_the_goal(kit, ball):
+    intent = decided(kit, moment(kit, ball, ball - 0.7, rivals=[ball - 0.5 + 2.5j]))
+    assert isinstance(intent, Dribble) and abs(intent.direction) < 0.3
+
+
 @pytest.mark.parametrize("mates", [[], [20 + 5j]])
 def test_a_restart_is_never_dribbled_or_hurried(kit, mates):
     for mode in ("our_kick_off", "our_free_kick", "our_goal_kick"):

@@ -22,7 +22,7 @@ from pitchfit.gait.skills.steering import wrapped
 
 CHOOSE_SECONDS, LATE_SECONDS = 0.2, 1.2
 BACKWARD = 2.0
-"""No dribble turns further than this from the way to its target, however quick it is (rad)."""
+"""Only a behaviour's own dribble may turn further than this from the way to the goal (rad)."""
 POSTS = (-0.6, 0.0, 0.6)
 """Shots are weighed at these shares of the way from the goal's middle to a post."""
 
@@ -119,10 +119,12 @@ class Attack:
             options = Options.joined(
                 [options, self._fan, *self._side_kicks(world, origin, options)]
             )
-        toward = cmath.phase(world.pitch.point(behaviour.target) - origin)
-        astray = 1 - np.cos(options.direction - toward)
+        # Not the behaviour's target, which the ball may have passed. A ball on the line goes in.
+        goal = world.pitch.length / 2 + self._size
+        astray = 1 - np.cos(options.direction - cmath.phase(goal - origin))
         liking = (options.kick == DRIBBLE) * (judgement.dribbling - judgement.straying * astray)
-        liking[(options.kick == DRIBBLE) & (astray > 1 - math.cos(BACKWARD))] = -math.inf
+        is_backward = (options.kick == DRIBBLE) & (astray > 1 - math.cos(BACKWARD))
+        liking[1:][is_backward[1:]] = -math.inf
         liking[0] += judgement.loyalty if world.is_opposed else 10.0
         left = self._left_of_run_up(world)
         if last:

@@ -72,7 +72,7 @@ class Judgement(Record):
     dribbling: float = -0.03
     """Added for a dribble."""
     straying: NonNegativeFloat = 0.03
-    """The price of a dribble at right angles to the behaviour's target."""
+    """The price of a dribble at right angles to the way to the opponents' goal."""
     haste: NonNegativeFloat = 0.012
     """The price of a second."""
     fall: NonNegativeFloat = 0.2
