@@ -239,55 +239,47 @@ instead:
           search: *none
     tune_skills:
       rounds:
-        find_long:
+        # A search of minutes does not find this kick from the sketch, so it starts near one.
+        long:
           skill: long
-          start: {lead: 0.74, beside: 0.106, kick_period: 2.25, wind_time: 0.53, contact_time: 0.2,
-                  contact_ahead: 0.08, contact_up: 0.143, contact_pitch: 0.2, foot_aside: -0.012,
-                  stride.crouch: -0.16, whip.1: -6.7, whip.2: 0.65, whip.3: 5.2, whip.4: 5.5,
-                  whip.6: -1.0, thrust.speeds.1: 2.5, thrust.speeds.3: -5.5, thrust.speeds.5: 0.8,
-                  bearing: 0.25}
-          bounds: {lead: [0.6, 0.95], wind_time: [0.42, 0.6], contact_time: [0.15, 0.3],
-                   contact_ahead: [0, 0.16], contact_up: [0.09, 0.19], contact_pitch: [-0.2, 0.6],
-                   whip.5: [-9, 9], thrust.wind_up.3: [-0.3, 0.3], thrust.speeds.1: [-5, 9],
-                   thrust.speeds.3: [-9, 0], thrust.speeds.4: [-7, 7], thrust.speeds.5: [-6, 7],
-                   kick.lean: [-0.3, 0.2], kick.stride_share: [-0.3, 0.5], bearing: [0.1, 0.4]}
-          search: {generations: 55, population: 16, seeds: 3, races: true, sigma: 0.12, confirm_seeds: 24, margin: 0}
+          start: {lead: 0.71, beside: 0.125, kick_period: 2.25, wind_time: 0.535,
+                  contact_time: 0.259, contact_ahead: 0.041, contact_up: 0.195,
+                  contact_pitch: 0.424, foot_aside: -0.012, foot_yaw: 0.206, stride.crouch: -0.16,
+                  kick.stride_share: -0.006, kick.lean: -0.294, whip.1: -6.72, whip.2: 0.65,
+                  whip.3: 5.818, whip.4: 7.129, whip.5: 7.203, whip.6: -1.0,
+                  thrust.wind_up.3: 0.018, thrust.wind_up.5: 0.179, thrust.speeds.1: 3.24,
+                  thrust.speeds.3: -3.715, thrust.speeds.4: -1.333, thrust.speeds.5: -4.992,
+                  bearing: 0.33}
+          bounds: &kick {lead: [0.66, 0.76], beside: [0.09, 0.16], foot_aside: [-0.035, 0.015],
+                   aside_gain: [-0.3, 0.3], kick_period: [2.05, 2.4], wind_time: [0.48, 0.6],
+                   contact_time: [0.2, 0.32], contact_ahead: [0.01, 0.08], contact_up: [0.17, 0.22],
+                   contact_pitch: [0.3, 0.6], recovery_period: [1.0, 1.5], follow_time: [0.3, 0.7],
+                   release_time: [0.35, 0.8], kick.pivot_ahead: [-0.25, 0.15],
+                   kick.pivot_inset: [-0.2, 0.15], kick.half_width: [-0.2, 0.2],
+                   kick.lean: [-0.4, -0.2], recovery.half_width: [-0.2, 0.3],
+                   recovery.trust_vy: [-0.25, 0.25], bearing: [0.25, 0.42]}
+          search: {generations: 45, population: 16, seeds: 4, races: true, sigma: 0.13, confirm_seeds: 60, margin: 0}
+        sure_long:
+          skill: long
+          start: {bearing: 0.33}
+          bounds: *kick
+          search: {generations: 20, population: 14, seeds: 8, races: true, sigma: 0.07, confirm_seeds: 80, seed: 1}
         front: {skill: get_up_front, search: {generations: 12, population: 10, sigma: 0.025, confirm_seeds: 20}}
         back: {skill: get_up_back, search: {generations: 12, population: 10, sigma: 0.025, confirm_seeds: 20}}
-        steady_long:
-          skill: long
-          start: {bearing: 0.29}
-          bounds: {recovery_period: [0.8, 1.5], release_time: [0.2, 0.9], follow_time: [0.25, 0.7],
-                   com_lift: [0.01, 0.06], kick.pivot_ahead: [-0.35, 0.3], kick.trust_vx: [-0.2, 0.3],
-                   kick.lean: [-0.5, -0.1], kick.stride_share: [-0.3, 0.3], stride.lean: [-0.2, 0.2],
-                   stride.crouch: [-0.4, 0], recovery.stride_share: [-0.5, 0.3],
-                   recovery.trust_vx: [0, 0.5], contact_ahead: [0, 0.1], contact_up: [0.12, 0.18]}
-          search: {generations: 50, population: 16, seeds: 3, races: true, sigma: 0.14, confirm_seeds: 40, margin: 0}
     drills:
       rounds:
         quick_kick:
           skill: quick_kick
-          bounds: {braking: [0.4, 1.0], gain: [1.5, 5], near: [0.25, 0.8], run_up: [0.2, 0.55],
-                   shortest_run_up: [0.08, 0.3], turn_radius: [0.1, 0.45], turn_speed: [0.4, 0.7],
-                   corridor: [0.25, 0.8]}
-          search: {generations: 18, population: 12, seeds: 4, races: true, sigma: 0.2, confirm_seeds: 30}
+          bounds: {braking: [0.35, 0.65], near: [0.4, 0.8], clearance: [0.22, 0.35],
+                   line_distance: [0.1, 0.25], square_up: [0.12, 0.4], side_share: [0.5, 1.0],
+                   corridor: [0.25, 0.6], across: [0.016, 0.045]}
+          search: {generations: 10, population: 10, seeds: 6, races: true, sigma: 0.2, confirm_seeds: 50}
         dribble:
           skill: dribble
+          start: {beside: 0.0628, clearance: 0.5467, lead: 0.8563, face_ball: 0.777,
+                  face_aim: 0.8815, pace: 0.7568, turn_pace: 0.929, slow_angle: 0.607,
+                  braking: 0.5512, lag: 0.3334}
           bounds: {beside: [0, 0.12], clearance: [0.5, 1.1], lead: [0.4, 1.3], face_ball: [0.3, 1.2],
                    face_aim: [0, 0.9], pace: [0.45, 1], turn_pace: [0.8, 1.6], slow_angle: [0.4, 1.6],
                    braking: [0.3, 1.2], lag: [0, 0.4]}
-          search: {generations: 20, population: 12, seeds: 4, races: true, sigma: 0.2, confirm_seeds: 30}
-        far_long:
-          skill: long
-          start: {bearing: 0.3}
-          bounds: {contact_ahead: [0, 0.1], contact_up: [0.12, 0.18], contact_pitch: [0, 0.45],
-                   foot_yaw: [0, 0.35], whip.1: [-9, 0], whip.3: [4, 7.5], whip.4: [4, 7.5], whip.5: [-4, 9],
-                   thrust.wind_up.3: [0, 0.45], thrust.wind_up.5: [-0.15, 0.3], thrust.speeds.1: [0, 9],
-                   thrust.speeds.3: [-9, -2], thrust.speeds.5: [-9, 0], bearing: [0.15, 0.45]}
-          search: {generations: 85, population: 20, seeds: 3, races: true, sigma: 0.11, confirm_seeds: 50, margin: 0}
-        # A foot that is a little higher no longer scrapes the ground.
-        sure_long:
-          skill: long
-          start: {contact_up: 0.195, bearing: 0.33}
-          bounds: {contact_ahead: [0.01, 0.08], contact_up: [0.17, 0.22], contact_pitch: [0.3, 0.6]}
-          search: {generations: 10, population: 8, seeds: 8, races: true, sigma: 0.15, confirm_seeds: 40}
+          search: {generations: 6, population: 10, seeds: 4, races: true, sigma: 0.08, confirm_seeds: 30}

@@ -72,7 +72,9 @@ class Attack:
         if world.ball is None or world.mode != "play_on" or not world.rivals:
             return False
         ball = flat(world.ball.position)
-        pressed = any(abs(each.place - ball) < 2.5 * PASS_DISTANCE for each in world.rivals)
+        nearest = min(abs(each.place - ball) for each in world.rivals)
+        needed = self.choice.seconds if self.choice else math.inf
+        pressed = nearest < min(1.8 * PASS_DISTANCE, self._size + self._speed * (needed + 0.5))
         is_far_out = abs(world.pitch.length / 2 - ball) > 1.3 * self._longest
         return pressed and is_far_out and abs(ball - world.place) < PASS_DISTANCE
 
@@ -92,7 +94,7 @@ class Attack:
         due = ball.after(max(abs(origin - world.place), length) / pace).velocity
         fastest = max(self._skills.quick.fastest_ball, self._tactics.slow_ball) * self._size
         ready = bool(np.linalg.norm(due) < fastest * (1 if left is None else 2))
-        quick = world.mode == "play_on"
+        quick = world.mode in ("play_on", "our_pass")
         self._shot = Shot(choice.kick, centre, choice.direction, choice.power, None, ready, quick)
         return self._shot
 

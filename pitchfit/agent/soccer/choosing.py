@@ -13,7 +13,7 @@ from pitchfit.agent.soccer.world import World
 from pitchfit.ball.config import BallConfig
 from pitchfit.ball.prediction import Ball
 from pitchfit.gait.config import WalkConfig
-from pitchfit.gait.skills.config import WalkKick
+from pitchfit.gait.skills.kicking import quick_pilot
 from pitchfit.gait.skills.steering import Course
 
 _TIMES = np.linspace(0, 3.6, 28) ** 2
@@ -36,6 +36,14 @@ class Chooser:
     def __init__(self, ball: BallConfig, walk: WalkConfig, play: PlayConfig) -> None:
         self._ball, self._skills, self._tactics = ball, play.skills, play.tactics
         self._runner, self._size = Runner.of(walk), walk.robot.standing_height
+        self._run_ups = {
+            name: (
+                quick_pilot(walk, play.skills, kick).steering.run_up
+                + kick.at(1.0)["lead"] * self._size,
+                kick.speed,
+            )
+            for name, kick in play.skills.kicks.items()
+        }
 
     def choose(
         self,
@@ -91,10 +99,7 @@ class Chooser:
 
     def run_up(self, name: str) -> tuple[float, float]:
         """The straight before a kick: its length to the ball, and its speed."""
-        kick = self._skills.all_kicks[name]
-        if not isinstance(kick, WalkKick):
-            return self._size, self._size / STOPPING_SECONDS
-        return self._skills.quick.run_up + kick.at(1.0)["lead"] * self._size, kick.speed
+        return self._run_ups.get(name, (self._size, self._size / STOPPING_SECONDS))
 
     def _meetings(
         self, world: World, path: np.ndarray, options: Options, under_way: Choice | None

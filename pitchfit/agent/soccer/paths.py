@@ -19,6 +19,8 @@ BRAKE, SWERVE = 2.4, 1.3
 """How quickly a robot can slow, and otherwise change its velocity, in standing heights a second
 squared."""
 IMMINENT_SECONDS = 1.3
+RULED = 1.0
+"""The referee looks at who is nearer to the ball only within this distance of it (m)."""
 _TIMES = np.arange(0.2, 2.7, 0.25)
 _TURNS = np.exp(1j * np.array([0, 0.2, -0.2, 0.45, -0.45, 0.8, -0.8, 1.3, -1.3, 1.9, -1.9]))
 _CHOICES = np.concatenate([_TURNS, 0.7 * _TURNS, 0.4 * _TURNS, [0]])
@@ -31,6 +33,8 @@ _DREAD = 12.0
 def round_others(world: World, mover: Mover, intent: Intent, tactics: Tactics) -> Intent:
     """`intent`, or a swerve if that would run into something."""
     if isinstance(intent, Dive) or (isinstance(intent, tuple) and intent != STAND):
+        return intent
+    if tactics.contact_speed and isinstance(intent, Shot | Dribble) and _has_right_of_way(world):
         return intent
     walk, steering, course = mover.walker.config, mover.skills.steering, world.course
     size = walk.robot.standing_height
@@ -66,6 +70,13 @@ def safe_speed(world: World, size: float, contact_speed: float | None) -> float:
     ]
     gaps = [max(abs(way) - 1, 0) for way in ways if way.real > 0 and abs(way.imag) < 0.9]
     return size * (contact_speed + min(gaps, default=math.inf))
+
+
+def _has_right_of_way(world: World) -> bool:
+    """Where charging is a foul, it is called against the robot that is further from the ball."""
+    ball = flat(world.ball.position) if world.ball else complex(math.inf)
+    own = abs(ball - world.place)
+    return own < 1.6 * RULED and all(abs(ball - each.place) > own - 0.1 for each in world.rivals)
 
 
 def _tracks(world: World, runner: Runner) -> np.ndarray:

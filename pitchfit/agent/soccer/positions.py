@@ -44,8 +44,10 @@ def back_up(
         return None
     ours = min((each.bid for each in calls if each.attacking), default=math.inf)
     theirs = min((abs(there - each.place) for each in world.rivals), default=LAST_RESORT)
-    is_ours = ours < theirs + 2 * size if world.mode == "play_on" else world.mode.startswith("our_")
-    if is_ours and world.place.real > there.real:
+    # A player that is behind the ball leaves its cover only for a clear lead.
+    lead = -2 * size if world.place.real > there.real else 3 * size
+    is_ours = ours + lead < theirs if world.mode == "play_on" else world.mode.startswith("our_")
+    if is_ours:
         way = half - there
         aside = math.copysign(0.45, cmath.phase((world.place - there) * way.conjugate()))
         return there + cmath.rect(min(0.75 * distance, 0.6 * abs(way)), cmath.phase(way) + aside)

@@ -67,9 +67,11 @@ class Prospects:
         worth = (1 - out) * self.of_ball(ends, ours) + out * self.of_ball(0.75 * ends, 0.0)
         if may_score:
             worth += self._goal(options, origins) * (1 + self.judgement.progress - worth)
-        for rival in sorted(self.rivals, key=lambda each: -abs(each.place - origins[0])):
-            stopped = self._stopped(options, origins, rival.place)
-            worth += stopped * (self.of_ball(np.array(rival.place), 0.3) - worth)
+        in_the_way = [(each.place, False) for each in self.mates]
+        in_the_way += [(each.place, True) for each in self.rivals]
+        for place, is_rival in sorted(in_the_way, key=lambda each: -abs(each[0] - origins[0])):
+            stopped = self._stopped(options, origins, place, is_rival)
+            worth += stopped * (self.of_ball(np.array(place), 0.3 if is_rival else 0.7) - worth)
         return np.asarray(worth)
 
     def _on_the_pitch(self, origins: np.ndarray, rests: np.ndarray) -> np.ndarray:
@@ -108,14 +110,16 @@ class Prospects:
         low = options.heights[there][:, 0] < self.pitch.goal_height - 2 * self.radius
         return np.asarray(true * far * low)
 
-    def _stopped(self, options: Options, origins: np.ndarray, rival: complex) -> np.ndarray:
-        way, size = rival - origins, self.runner.size
+    def _stopped(
+        self, options: Options, origins: np.ndarray, robot: complex, blocks: bool
+    ) -> np.ndarray:
+        way, size = robot - origins, self.runner.size
         distance = np.abs(way) + 1e-9
         there = options.station(distance[:, None])
         moving = np.maximum(options.seconds[there][:, 0] - REACTION_SECONDS, 0)
-        reach = BODY * size + self.judgement.side_step * size * moving
+        reach = BODY * size + self.judgement.side_step * size * moving * blocks
         off = np.angle(way * np.exp(-1j * options.bearings[there][:, 0]))
         in_the_way = _within(off, np.arctan(reach / distance), options.direction_sd + 0.01)
-        on_pitch = abs(rival.real) < self.pitch.length / 2
+        on_pitch = abs(robot.real) < self.pitch.length / 2
         low = options.heights[there][:, 0] < 1.5 * size
         return np.asarray(in_the_way * (distance < options.reach) * low * on_pitch)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pitchfit.gait.config import WalkConfig
 from pitchfit.gait.controller import ANGLES, GYRO, ORIENTATION, STEPPING
 from pitchfit.gait.episodes import STAND
 from pitchfit.gait.skills.config import Skills, StandingKick, WalkKick
@@ -18,6 +19,8 @@ from pitchfit.gait.walker import Walker
 LEFT, RIGHT = 0, 1
 KEEP_GOING = 1.8
 """Once on the run-up, it may stray this many times further than it takes to get on."""
+SETTLING_STEPS = 4
+"""At the speed of the run-up, before the last stride."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ class Shot:
     """In which the ball is to leave."""
     power: float = 1.0
     foot: int | None = None
-    """By default, the one that is nearer to hand."""
+    """By default, the one that suits its approach."""
     ready: bool = True
     """If not, the robot goes to the ball but does not kick it."""
     quick: bool = False
@@ -45,24 +48,43 @@ def launch_angle(kick: WalkKick | StandingKick, power: float) -> float:
     return float(np.interp(power, powers, angles))
 
 
+def quick_pilot(walk: WalkConfig, skills: Skills, kick: WalkKick) -> Pilot:
+    """For open play. A robot with quick steps needs little run-up, and stays close to the ball."""
+    steering, (period, acceleration) = skills.quick, _gait_of(walk, kick)
+    needed = kick.speed * (kick.speed / (2 * acceleration) + SETTLING_STEPS * period)
+    if needed > walk.robot.standing_height:
+        return Pilot(steering, walk.limits)
+    short = {
+        "run_up": min(steering.run_up, needed),
+        "shortest_run_up": min(steering.shortest_run_up, 2 / 3 * needed),
+        "gain": max(steering.gain, 0.4 / period),
+    }
+    return Pilot(steering.model_copy(update=short), walk.limits, sidles=True)
+
+
+def _gait_of(walk: WalkConfig, kick: WalkKick) -> tuple[float, float]:
+    """The period of a step and the acceleration, at the speed of the run-up."""
+    period, acceleration = (
+        float(np.interp(kick.speed, walk.schedule.speeds, walk.schedule.column(name)))
+        for name in ("period", "acceleration")
+    )
+    return period, acceleration
+
+
 class WalkKicker:
     """The paper's three phases: `approach`, `adjust`, and then those of a `Strike`."""
 
     def __init__(self, walker: Walker, skills: Skills, name: str) -> None:
         self.name, self.kick, self._walker = name, skills.kicks[name], walker
-        self._pilots = [Pilot(x, walker.config.limits) for x in (skills.steering, skills.quick)]
+        walk = walker.config
+        self._pilots = [Pilot(skills.steering, walk.limits), quick_pilot(walk, skills, self.kick)]
         self._pilot = self._pilots[False]
         self.phase, self.foot = "approach", LEFT
         self.strike: Strike | None = None
         self.shot: Shot | None = None
         self._values = self.kick.at(1.0)
         self._stretch = 1.0
-        self._period, self._acceleration = (
-            float(
-                np.interp(self.kick.speed, walker.schedule[:, 0], walker.schedule[:, COLUMN[key]])
-            )
-            for key in ("period", "acceleration")
-        )
+        self._period, self._acceleration = _gait_of(walk, self.kick)
 
     @property
     def is_committed(self) -> bool:
@@ -105,7 +127,7 @@ class WalkKicker:
     def _close_in(self, senses: np.ndarray, shot: Shot) -> np.ndarray:
         walker, pilot, state = self._walker, self._pilot, self._walker.state[0]
         if self.phase != "adjust":
-            self.foot = self._nearer_foot(senses, shot) if shot.foot is None else shot.foot
+            self.foot = self._foot_for(senses, shot) if shot.foot is None else shot.foot
         line, _ = self.line(senses, shot)
         if not shot.ready:
             # A run-up that is broken off ends on top of the ball, so it waits where one starts.
@@ -125,13 +147,10 @@ class WalkKicker:
                 self.commit(senses, shot, self.foot)
         return np.asarray(motors)
 
-    def _nearer_foot(self, senses: np.ndarray, shot: Shot) -> int:
-        """By its line. Those of a kick that goes outward cross, so its side would mislead."""
+    def _foot_for(self, senses: np.ndarray, shot: Shot) -> int:
+        """That of the side it comes from. A robot still drifting toward its kicking side falls."""
         course = Course.of(self._walker, senses).seen_from(complex(*shot.ball[:2]), shot.direction)
-        back = self._ball_on_line().real + self._pilot.steering.run_up
-        beside = self._values["beside"] * self._walker.config.robot.standing_height
-        left_start = back * math.sin(launch_angle(self.kick, shot.power)) - beside
-        return LEFT if course.place.imag * left_start >= 0 else RIGHT
+        return LEFT if course.place.imag >= 0 else RIGHT
 
     def _adjust(self, line: Course) -> tuple[float, int]:
         """Fit a whole number of steps into the way that is left, ending on the kicking foot.

@@ -47,6 +47,8 @@ class Course:
 class Pilot:
     steering: Steering
     limits: Limits
+    sidles: bool = False
+    """Whether it goes round a near ball by side steps, and not on a circle."""
 
     def go_to(
         self, course: Course, place: complex, heading: float | None, avoid: complex | None = None
@@ -100,6 +102,11 @@ class Pilot:
         steering = self.steering
         start, radius = complex(-steering.run_up, 0), steering.turn_radius
         speed = steering.turn_speed
+        if self.sidles and abs(line.place - ball) < 1.5 * steering.near:
+            way = start - line.place - steering.lag * line.velocity
+            bearing = self._past(line.place, cmath.phase(way), abs(way), ball)
+            half_to_ball = cmath.phase(ball.real - line.place) / 2
+            return self._glide(line, cmath.rect(steering.gain * abs(way), bearing), half_to_ball)
         facing_it = abs(line.heading) < 1.0 and abs(line.velocity) < 0.6 * speed
         if abs(line.place - start) < 1.5 * steering.near and (
             facing_it or (abs(line.heading) < 1.0 and line.place.real > start.real)

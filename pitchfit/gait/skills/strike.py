@@ -91,6 +91,9 @@ class Strike:
         table = np.clip(table, np.minimum(_LOW, plain), np.maximum(_HIGH, plain))
         if step == "kick":
             table[:, COLUMN["bounce_cosine"]] = -values["com_lift"] * self._size / 2
+        if self._whip is not None and step == "stride":
+            # A whip lasts two or three cycles, so the step must begin on one for kicks to be alike.
+            table[:, COLUMN["cycle_lock"]] = 1
         catch_up = within(values["stride_gain"] * self._late, -0.3, 0.3) * (step == "stride")
         table[:, COLUMN["period"]] *= values[f"{step}_period"] + catch_up
         return table

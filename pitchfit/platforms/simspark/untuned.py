@@ -89,12 +89,13 @@ class NaoTactics(Tactics):
         "support": Behaviour(do="position", home=0.6, ball=(1.0, 0.8), ahead=0.2),
     }
     table: dict[Role, tuple[tuple[str, ...], ...]] = TABLE | {"attacker": _ATTACK}
+    ball_jitter: PositiveFloat = 0.006
     least_chance: float = Field(0.0, ge=0, le=1)
     elbow_room: float = Field(2.0, ge=0)
     give_way: float = Field(1.15, ge=0)
     contact_speed: float | None = Field(0.7, gt=0)
     lie_low: float = Field(0.0, ge=0, le=10)
-    backing_up: float = Field(16.5, ge=0)
+    backing_up: float = Field(14.0, ge=0)
     judgement: NaoJudgement = NaoJudgement()
 
 

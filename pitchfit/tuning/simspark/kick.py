@@ -28,7 +28,7 @@ LAUNCH_FRAMES = 3
 """The foot has left the ball this many cycles after it first moved it."""
 GLIDE_SECONDS = 0.85
 """To save time, tuning takes it that the ball then has this many seconds' travel left in it."""
-FAR_ENOUGH, MISHIT, FALL_COST = 8.5, 4.0, 2.0
+FAR_ENOUGH, MISHIT, FALL_COST = 8.5, 4.0, 3.0
 """In metres."""
 UNUSED_BY_A_WHIP = (
     *("wind_back", "wind_up", "wind_pitch", "wind_speed", "toe_speed", "toe_rise"),
@@ -122,13 +122,17 @@ class NaoKickObjective:
 
 
 def kick(arena: Arena, mover: Mover, name: str, seed: int, watched: float) -> Outcome:
-    """From a stand behind the run-up, across the middle of the field."""
+    """From a stand, across the middle of the field: behind the run-up, or close as in open play."""
     random, cycle = np.random.default_rng(seed), mover.walker.config.cycle
     direction = random.uniform(-0.6, 0.6)
     ball = complex(random.uniform(-6, 2), random.uniform(-2, 2))
     away = complex(random.uniform(1.0, 1.6), random.normal(0, 0.3))
+    heading = direction + random.normal(0, 0.12)
+    if is_close := bool(seed % 2):
+        away = cmath.rect(random.uniform(0.45, 0.8), random.uniform(-1, 1))
+        heading += cmath.phase(away)
     place = ball - away * cmath.rect(1, direction)
-    start = (place.real, place.imag, direction + random.normal(0, 0.12))
+    start = (place.real, place.imag, heading)
     arena.put(start, (ball.real, ball.imag, BALL_HEIGHT))
     sightings, side, cycles = deque([ball], AVERAGED_SIGHTINGS), 0, 0
     while not (mover.kicks or mover.falls) and (side or cycles * cycle < APPROACH_SECONDS):
@@ -136,7 +140,7 @@ def kick(arena: Arena, mover: Mover, name: str, seed: int, watched: float) -> Ou
         if (polar := protocol.seen_ball(arena.message)) is not None:
             sightings.append(flat(arena.odometry.sighted(polar)))
         seen = sum(sightings) / len(sightings)
-        shot = Shot(name, np.array([seen.real, seen.imag, BALL_HEIGHT]), direction)
+        shot = Shot(name, np.array([seen.real, seen.imag, BALL_HEIGHT]), direction, quick=is_close)
         arena.act(mover.step(senses, shot))
         side = 1 - 2 * mover.kicker.foot if mover.kicker and mover.is_kicking else side
         cycles += 1
