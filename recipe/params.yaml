@@ -270,9 +270,9 @@ instead:
       rounds:
         quick_kick:
           skill: quick_kick
-          bounds: {braking: [0.35, 0.65], near: [0.4, 0.8], clearance: [0.22, 0.35],
-                   line_distance: [0.1, 0.25], square_up: [0.12, 0.4], side_share: [0.5, 1.0],
-                   corridor: [0.25, 0.6], across: [0.016, 0.045]}
+          bounds: {braking: [0.4, 0.65], near: [0.4, 0.8], clearance: [0.22, 0.35],
+                   line_distance: [0.11, 0.25], square_up: [0.12, 0.4], side_share: [0.5, 1.0],
+                   corridor: [0.25, 0.6], across: [0.018, 0.045]}
           search: {generations: 10, population: 10, seeds: 6, races: true, sigma: 0.2, confirm_seeds: 50}
         dribble:
           skill: dribble

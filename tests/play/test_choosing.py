@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from pitchfit.agent.soccer import positions, radio
 from pitchfit.agent.soccer.aiming import launched
 from pitchfit.agent.soccer.config import Judgement
-from pitchfit.agent.soccer.paths import safe_speed
+from pitchfit.agent.soccer.paths import round_others, safe_speed, swerve
 from pitchfit.agent.soccer.percept import Percept
 from pitchfit.agent.soccer.player import Player
 from pitchfit.agent.soccer.rcsssmj import PITCHES
@@ -21,6 +21,7 @@ from pitchfit.ball.prediction import Ball
 from pitchfit.gait.skills.dribbling import Dribble
 from pitchfit.gait.skills.kicking import Shot
 from pitchfit.gait.skills.mover import GoTo
+from pitchfit.gait.skills.steering import Course
 
 PITCH = PITCHES["fifa7vs7"]
 places = st.builds(complex, st.floats(-30, 30), st.floats(-20, 20))
@@ -159,3 +160,62 @@ def test_only_a_fall_soon_after_a_beam_is_put_down_to_it(kit, fall_at, counted):
         tally.count_falls(before, now, falls=int(time >= fall_at))
         before = now
     assert (tally.beams, tally.beam_falls) == (1, counted)
+
+
+def test_a_teammate_in_the_way_is_not_kicked_at(kit):
+    def shot(*mates):
+        return decided(kit, moment(kit, -18 + 0j, -21 + 0j, [*mates, 12 + 0j], [5 - 15j]))
+
+    path = path_of(kit, shot())
+    mate = path[np.argmax(np.abs(path + 18) > 1.5)]
+    assert np.abs(path_of(kit, shot(mate)) - mate).min() > 0.2
+
+
+@pytest.mark.parametrize(("ball", "velocity"), [(-25 + 6j, (-5, 0, 0)), (3 + 16j, (1, 5, 0))])
+def test_it_does_not_follow_a_ball_off_the_pitch(kit, ball, velocity):
+    intent = decided(kit, moment(kit, ball, ball + 4 - 4j, velocity=velocity))
+    assert isinstance(intent, GoTo)
+    assert 0.9 < max(map(abs, PITCH.share(intent.place))) < 1
+
+
+@pytest.mark.parametrize(
+    ("ball", "place", "bid", "rival", "is_ahead"),
+    [
+        (5, -6, 1.0, 4.0, True),
+        (5, -6, 1.0, 2.0, False),
+        (5, 3, 0.3, 0.3, True),
+        (-5, 3, 0.3, 0.3, False),
+    ],
+)
+def test_the_second_player_gives_up_its_cover_only_when_that_is_safe(
+    kit, ball, place, bid, rival, is_ahead
+):
+    world = moment(kit, complex(ball), ball + place + 2j, [ball - bid + 0j], [ball + rival + 0j])
+    calls = [radio.Call(7, True, bid, 0j, None)]
+    assert (positions.back_up(world, world.ball, calls, 12, 0.5).real > ball) == is_ahead
+
+
+@pytest.mark.parametrize(("rival", "holds"), [(0.9, True), (0.2, False)])
+def test_where_charging_is_a_foul_the_player_nearer_the_ball_holds_its_course(kit, rival, holds):
+    world = moment(kit, 0j, -0.6 + 0j, rivals=[Mobile(rival + 0.1j, -1 + 0j)])
+    world, touch, mover = replace(world, velocity=1 + 0j), Dribble(0j, 0.0), Player(kit, 7).mover
+    refereed = kit.play.tactics.model_copy(update={"contact_speed": 0.7})
+    assert (round_others(world, mover, touch, refereed) == touch) == holds
+    assert round_others(world, mover, touch, kit.play.tactics) != touch
+
+
+def test_it_drops_back_from_a_robot_that_it_is_already_too_close_behind():
+    times, course = np.arange(0.2, 2.7, 0.25), Course(0j, 0.0, 1.5 + 0j)
+    track = 0.3 + 0.3j + (1.5 + 0.5 * times) * times
+    velocity = swerve(course, 2.9 + 0j, track[None], 0.67, np.full(len(times), 1.14))
+    assert velocity is not None and (velocity.real < 1.5 or velocity.imag < -0.5)
+
+
+@pytest.mark.parametrize("speed", [0.0, 0.08])
+def test_a_ball_that_creeps_is_not_taken_to_lie_still(kit, speed):
+    model = WorldModel(kit.ball, kit.play.tactics.model_copy(update={"ball_jitter": 0.006}), 7)
+    ball = Ball.moving(kit.ball, (1, 0, kit.ball.rest_height), (speed, 0, 0))
+    for time in np.arange(0, 0.6, 0.04):
+        seen = ball.at(time)
+        model.update(Percept(time, np.zeros(3), "play_on", PITCH, ball=seen, ball_error=0.01))
+    assert model.ball_at(time).position == pytest.approx(seen, abs=0.004)

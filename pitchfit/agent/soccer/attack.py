@@ -11,6 +11,7 @@ from pitchfit.agent.soccer.choosing import SAME_DIRECTION, Choice, Chooser
 from pitchfit.agent.soccer.config import Behaviour, PlayConfig
 from pitchfit.agent.soccer.options import DRIBBLE, Options, fan, kicked, touched
 from pitchfit.agent.soccer.percept import PASS_DISTANCE
+from pitchfit.agent.soccer.positions import way_out
 from pitchfit.agent.soccer.world import World, flat
 from pitchfit.ball.config import BallConfig
 from pitchfit.ball.prediction import Ball
@@ -65,6 +66,8 @@ class Attack:
         if self.choice is None:
             return self._stand_off(world, ball)
         left = max(self.choice.seconds - (world.time - self._chosen_at), 0)
+        if (place := way_out(world, ball, left, self._size)) is not None:
+            return GoTo(place, cmath.phase(flat(ball.position) - place))
         return self._play(world, ball, replace(self.choice, seconds=left))
 
     def wants_pass_mode(self, world: World) -> bool:
@@ -132,7 +135,9 @@ class Attack:
         if last:
             off = np.abs(np.angle(np.exp(1j * (options.direction - last.direction))))
             same = np.exp(-off / (0.5 if last.kick == DRIBBLE else SAME_DIRECTION))
-            liking += judgement.resolve * (options.kick == last.kick) * same * (2 if left else 1)
+            # A run-up that is broken off late ends on top of the ball.
+            firmness = 1 if not left else 3 if left < LATE_SECONDS else 2
+            liking += firmness * judgement.resolve * (options.kick == last.kick) * same
         under_way = replace(last, seconds=left) if last and left is not None else None
         new = self._chooser.choose(world, ball, options, liking, under_way, last is None)
         if new and under_way and new.kick == under_way.kick:

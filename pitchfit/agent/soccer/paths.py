@@ -19,8 +19,8 @@ BRAKE, SWERVE = 2.4, 1.3
 """How quickly a robot can slow, and otherwise change its velocity, in standing heights a second
 squared."""
 IMMINENT_SECONDS = 1.3
-RULED = 1.0
-"""The referee looks at who is nearer to the ball only within this distance of it (m)."""
+RIGHT_OF_WAY = 1.6
+"""It holds its course from this near to the ball, where it may (m)."""
 _TIMES = np.arange(0.2, 2.7, 0.25)
 _TURNS = np.exp(1j * np.array([0, 0.2, -0.2, 0.45, -0.45, 0.8, -0.8, 1.3, -1.3, 1.9, -1.9]))
 _CHOICES = np.concatenate([_TURNS, 0.7 * _TURNS, 0.4 * _TURNS, [0]])
@@ -76,7 +76,7 @@ def _has_right_of_way(world: World) -> bool:
     """Where charging is a foul, it is called against the robot that is further from the ball."""
     ball = flat(world.ball.position) if world.ball else complex(math.inf)
     own = abs(ball - world.place)
-    return own < 1.6 * RULED and all(abs(ball - each.place) > own - 0.1 for each in world.rivals)
+    return own < RIGHT_OF_WAY and all(abs(ball - each.place) > own - 0.1 for each in world.rivals)
 
 
 def _tracks(world: World, runner: Runner) -> np.ndarray:
@@ -123,6 +123,8 @@ def swerve(
     paths = course.place + course.velocity * _TIMES + change * gained(_TIMES, needed)
     gaps = np.abs(paths[:, None] - tracks).min(axis=1)
     # What is further off in time is less sure.
-    danger = (np.maximum(1 - gaps / (rooms + 1e-9), 0) / (1 + _TIMES / 2)).max(axis=1)
+    closeness = np.maximum(1 - gaps / (rooms + 1e-9), 0) / (1 + _TIMES / 2)
+    # The mean tells the choices apart when it is too close already.
+    danger = closeness.max(axis=1) + closeness[:, rooms > 0].mean(axis=1)
     best = int(np.argmin(_DREAD * danger + np.abs(choices - wanted) / max(abs(wanted), size)))
     return complex(choices[best]) if danger[best] < danger[0] else None

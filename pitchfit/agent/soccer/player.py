@@ -142,8 +142,9 @@ class Player:
                 else tactics.behaviour("attacker", area)
             )
             return self.attack.intent(world, ball, behaviour)
-        if self._claim.attacking and world.mode == "their_pass":
-            # It lasts only seconds, so the attacker waits between the ball and the goal.
+        stays = tactics.backing_up and world.mode.startswith("their_")
+        # A pass lasts only seconds, and a player that is backed up need not fall back.
+        if self._claim.attacking and (world.mode == "their_pass" or stays):
             way = -world.pitch.length / 2 - flat(ball.position)
             return self._take_up(world, ball, flat(ball.position) + 0.01 * way)
         return self.support(world)

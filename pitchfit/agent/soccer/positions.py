@@ -1,4 +1,4 @@
-"""Where a player stands when it is not attacking, and where the rules let it be."""
+"""Where a player stands when it is not playing the ball, and where the rules let it be."""
 
 import cmath
 import math
@@ -34,7 +34,7 @@ def station(
 def back_up(
     world: World, ball: Ball, calls: Collection[Call], heights: float, size: float
 ) -> complex | None:
-    """Where the next kick will end: the attacker's, if it has the ball and this player is ahead.
+    """Where the next kick will end: the attacker's if it has the ball, or else the opponents'.
 
     None if another player is nearer to the ball, and so does this.
     """
@@ -44,8 +44,9 @@ def back_up(
         return None
     ours = min((each.bid for each in calls if each.attacking), default=math.inf)
     theirs = min((abs(there - each.place) for each in world.rivals), default=LAST_RESORT)
-    # A player that is behind the ball leaves its cover only for a clear lead.
-    lead = -2 * size if world.place.real > there.real else 3 * size
+    # Cover is given up only for a clear lead, and is taken up for a tussle in its own half.
+    is_ahead, is_at_risk = world.place.real > there.real, there.real < 0 and theirs < 2 * size
+    lead = -2 * size if is_ahead and not is_at_risk else 3 * size
     is_ours = ours + lead < theirs if world.mode == "play_on" else world.mode.startswith("our_")
     if is_ours:
         way = half - there
@@ -53,6 +54,16 @@ def back_up(
         return there + cmath.rect(min(0.75 * distance, 0.6 * abs(way)), cmath.phase(way) + aside)
     way = -half - there
     return there + cmath.rect(min(distance, 0.7 * abs(way)), cmath.phase(way))
+
+
+def way_out(world: World, ball: Ball, seconds: float, size: float) -> complex | None:
+    """Just inside the line that the ball crosses in that time. Beyond it stand the goals' nets."""
+    if world.mode != "play_on" or abs(flat(ball.at(seconds) - ball.position)) < size:
+        return None
+    half = np.array([world.pitch.length, world.pitch.width]) / 2
+    path = ball.path(np.linspace(0, seconds, 20))[:, :2]
+    is_out = (np.abs(path) > half + ball.config.radius).any(axis=1)
+    return flat(np.clip(path[is_out.argmax()], size - half, half - size)) if is_out.any() else None
 
 
 def _guard(pitch: Pitch, ball: Ball, depth: float) -> complex:

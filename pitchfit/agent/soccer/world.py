@@ -16,8 +16,6 @@ from pitchfit.gait.skills.steering import Course
 
 Fact = TypeVar("Fact")
 STILL_SIGHTINGS, AVERAGED_SIGHTINGS = 8, 15
-LYING = 0.4
-"""A ball that seems slower than this lies still, in radii a second."""
 HEARSAY_ERROR = 3.0
 """In ball radii: a call is a few cycles old."""
 PACE_SECONDS = 0.35
@@ -175,7 +173,9 @@ class WorldModel:
         if self._agreeing >= STILL_SIGHTINGS and self.seen_at == self.news_at:
             # A kick needs millimetres, and a mean gives them whatever the ball's model.
             lying = (*self.sighting[:2], self._ball.floor + self._ball.rest_height)
-            if np.linalg.norm(tracked.velocity) < LYING * self._ball.radius:
+            # A ball that creeps on is mishit, so only what may be noise is taken for rest.
+            noise = min(3 * self._tactics.ball_jitter, 2 * self._ball.radius)
+            if np.linalg.norm(tracked.velocity) < noise:
                 return Ball.moving(self._ball, lying, (0, 0, 0))
         return tracked.after(age)
 

@@ -57,6 +57,7 @@ def quick_pilot(walk: WalkConfig, skills: Skills, kick: WalkKick) -> Pilot:
     short = {
         "run_up": min(steering.run_up, needed),
         "shortest_run_up": min(steering.shortest_run_up, 2 / 3 * needed),
+        # It closes a gap in two and a half steps.
         "gain": max(steering.gain, 0.4 / period),
     }
     return Pilot(steering.model_copy(update=short), walk.limits, sidles=True)

@@ -78,7 +78,7 @@ class NaoJudgement(Judgement):
     their_delay: NonNegativeFloat = 2.8
     spoiling: NonNegativeFloat = 1.2
     stand_off: float = Field(0.3, ge=0, le=1)
-    stand_off_distance: PositiveFloat = 2.4
+    stand_off_distance: PositiveFloat = 3.2
 
 
 class NaoTactics(Tactics):
@@ -90,12 +90,13 @@ class NaoTactics(Tactics):
     }
     table: dict[Role, tuple[tuple[str, ...], ...]] = TABLE | {"attacker": _ATTACK}
     ball_jitter: PositiveFloat = 0.006
+    """The kick needs a centimetre, and the ball creeps on for seconds just as its model says."""
     least_chance: float = Field(0.0, ge=0, le=1)
     elbow_room: float = Field(2.0, ge=0)
     give_way: float = Field(1.15, ge=0)
     contact_speed: float | None = Field(0.7, gt=0)
     lie_low: float = Field(0.0, ge=0, le=10)
-    backing_up: float = Field(14.0, ge=0)
+    backing_up: float = Field(15.0, ge=0)
     judgement: NaoJudgement = NaoJudgement()
 
 
