@@ -209,13 +209,3 @@ def test_it_drops_back_from_a_robot_that_it_is_already_too_close_behind():
     track = 0.3 + 0.3j + (1.5 + 0.5 * times) * times
     velocity = swerve(course, 2.9 + 0j, track[None], 0.67, np.full(len(times), 1.14))
     assert velocity is not None and (velocity.real < 1.5 or velocity.imag < -0.5)
-
-
-@pytest.mark.parametrize("speed", [0.0, 0.08])
-def test_a_ball_that_creeps_is_not_taken_to_lie_still(kit, speed):
-    model = WorldModel(kit.ball, kit.play.tactics.model_copy(update={"ball_jitter": 0.006}), 7)
-    ball = Ball.moving(kit.ball, (1, 0, kit.ball.rest_height), (speed, 0, 0))
-    for time in np.arange(0, 0.6, 0.04):
-        seen = ball.at(time)
-        model.update(Percept(time, np.zeros(3), "play_on", PITCH, ball=seen, ball_error=0.01))
-    assert model.ball_at(time).position == pytest.approx(seen, abs=0.004)

@@ -56,6 +56,13 @@ def test_either_foot_kicks_out_of_the_walk_in_the_papers_phases(kit, foot):
     assert falls <= 1
 
 
+@pytest.mark.parametrize(("y", "foot"), [(0.5, LEFT), (-0.5, RIGHT)])
+def test_it_kicks_with_the_foot_of_the_side_that_it_comes_from(kit, y, foot):
+    world, mover = put(kit, (-3.0, y, 0.0))
+    mover.step(world.sense(), Shot("long", world.ball_state()[0], 0.0))
+    assert mover.kicker.foot == foot
+
+
 @pytest.mark.parametrize(("foot", "direction"), [(LEFT, math.pi / 2), (RIGHT, -math.pi / 2)])
 def test_the_side_kick_sends_the_ball_across(kit, foot, direction):
     starts = [(x, -0.35 * np.sign(direction), 0.0) for x in (-0.6, -0.8, -1.0)]

@@ -2,13 +2,18 @@ import numpy as np
 import pytest
 
 from pitchfit.agent.config import AgentConfig
+from pitchfit.agent.soccer.percept import Percept
+from pitchfit.agent.soccer.simspark import PITCH
+from pitchfit.agent.soccer.world import WorldModel
+from pitchfit.ball.prediction import Ball
 from pitchfit.gait.controller import ANGLES, ORIENTATION, STEPPING
 from pitchfit.gait.skills.config import Thrust, WalkKick
-from pitchfit.gait.skills.kicking import Shot
+from pitchfit.gait.skills.kicking import Shot, quick_pilot
 from pitchfit.gait.skills.mover import Mover
+from pitchfit.gait.skills.steering import Course
 from pitchfit.gait.skills.strike import Strike
 from pitchfit.gait.walker import Walker
-from pitchfit.platforms.simspark.untuned import untuned_walk
+from pitchfit.platforms.simspark.untuned import NaoTactics, untuned_walk
 
 WHIP, FORWARD = (-0.1, 0.5, 2.0, 3.0, -2.5, -0.7), (0.1, 0.0, 0.0)
 CYCLE = 0.02
@@ -61,3 +66,37 @@ def test_it_takes_the_foot_whose_line_is_on_its_side(models, side):
     senses[:4] = -1.0, 0.2 * side, 0.38, 1
     mover.step(senses, shot := Shot("long", np.zeros(3), 0.0))
     assert abs(mover.kicker.line(senses, shot)[0].place.imag) < 0.15
+
+
+@pytest.mark.parametrize("stride_period", [1.0, 1.07, 1.13])
+def test_the_kicking_step_begins_on_a_cycle_however_long_the_stride_was(stride_period):
+    walker = Walker(untuned_walk())
+    senses = np.zeros(ANGLES + len(walker.motors))
+    senses[2], senses[ORIENTATION] = 0.34, 1
+    while walker.state["mode"][0] != STEPPING:
+        walker.step(senses, FORWARD)
+    values = KICK.at(1.0) | {"stride_period": stride_period}
+    strike = Strike(walker, values, int(walker.state["support"][0]), 0.0, KICK.whip)
+    while strike.stage == "stride":
+        strike.step(senses, FORWARD, np.array([0.3, 0.055, 0.04]), 0.0)
+    assert walker.state["phase"][0] == 0
+
+
+def test_in_open_play_it_goes_round_a_near_ball_by_side_steps(models):
+    config = AgentConfig.load(models / "agent.json")
+    walk, skills = config.walk, config.play.skills
+    pilot = quick_pilot(walk, skills, skills.kicks["long"])
+    _, sideways, _ = pilot.to_run_up(Course(0.28 - 0.3j, 1.5, 0j), 0.28 + 0j)
+    assert sideways == pytest.approx(walk.limits.sideways)
+    assert pilot.steering.run_up < 0.7 * skills.steering.run_up
+
+
+def test_a_ball_that_creeps_to_rest_is_known_to_millimetres(models):
+    config = AgentConfig.load(models / "agent.json").ball
+    model, misses = WorldModel(config, NaoTactics(), 7), []
+    ball = Ball.moving(config, (1, 0, config.rest_height), (1.5, 0, 0))
+    for time in np.arange(0, 7, 0.06):
+        seen = ball.at(time)
+        model.update(Percept(time, np.zeros(3), "play_on", PITCH, ball=seen, ball_error=0.012))
+        misses.append(abs(model.ball_at(time).at(0.3) - ball.at(time + 0.3))[0])
+    assert max(misses[33:]) < 0.01

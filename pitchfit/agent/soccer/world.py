@@ -152,7 +152,7 @@ class WorldModel:
     def _sight(self, time: float, position: np.ndarray, error: float) -> None:
         self.news_at = time
         moved = math.dist(position, self.sighting) > 3 * error
-        self._agreeing = 1 if moved else self._agreeing + 1
+        self._agreeing = 1 if moved or self._is_rolling() else self._agreeing + 1
         # The tracker is a player's greatest cost, and a ball that lies still tells it little.
         if moved and self._skipped:
             self.tracker.update(*self._skipped)
@@ -162,6 +162,11 @@ class WorldModel:
             self._skipped = None
         weight = 1 / min(self._agreeing, AVERAGED_SIGHTINGS)
         self.sighting = self.sighting + weight * (position - self.sighting)
+
+    def _is_rolling(self) -> bool:
+        """A mean lags behind a ball that creeps, so only what may be noise is taken for rest."""
+        noise, ball = min(3 * self._tactics.ball_jitter, 2 * self._ball.radius), self.tracker.ball
+        return ball is not None and math.hypot(*ball.velocity) > noise
 
     def opponents_in_view(self, time: float) -> dict[int, complex]:
         return self._in_view.at(time)
@@ -173,10 +178,7 @@ class WorldModel:
         if self._agreeing >= STILL_SIGHTINGS and self.seen_at == self.news_at:
             # A kick needs millimetres, and a mean gives them whatever the ball's model.
             lying = (*self.sighting[:2], self._ball.floor + self._ball.rest_height)
-            # A ball that creeps on is mishit, so only what may be noise is taken for rest.
-            noise = min(3 * self._tactics.ball_jitter, 2 * self._ball.radius)
-            if np.linalg.norm(tracked.velocity) < noise:
-                return Ball.moving(self._ball, lying, (0, 0, 0))
+            return Ball.moving(self._ball, lying, (0, 0, 0))
         return tracked.after(age)
 
     def now(self, percept: Percept, pitch: Pitch, heading: float, velocity: complex = 0j) -> World:
