@@ -74,9 +74,9 @@ def test_it_dribbles_a_ball_that_it_has_no_time_to_kick(kit):
 
 @pytest.mark.parametrize("ball", [0j, -10 + 0j, -15 + 9j])
 @pytest.mark.parametrize("gap", [0.7, 1.5])
-def test_pressed_on_the_wrong_side_it_does_not_dribble_at_its_own_goal(kit, ball, gap):
+def test_pressed_on_the_wrong_side_it_does_not_play_toward_its_own_goal(kit, ball, gap):
     intent = decided(kit, moment(kit, ball, ball + gap, rivals=[ball + 3 + 1j]))
-    assert not isinstance(intent, Dribble) or abs(intent.direction) < 2.2
+    assert isinstance(intent, GoTo) or abs(intent.direction) < 2.1
 
 
 @pytest.mark.parametrize("ball", [26.5 + 0j, 27.4 + 0.3j])

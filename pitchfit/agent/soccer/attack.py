@@ -22,8 +22,8 @@ from pitchfit.gait.skills.mover import GoTo, Intent, Mover
 from pitchfit.gait.skills.steering import wrapped
 
 CHOOSE_SECONDS, LATE_SECONDS = 0.2, 1.2
-BACKWARD = 2.0
-"""Only a behaviour's own dribble may turn further than this from the way to the goal (rad)."""
+BACKWARD = 1.75
+"""Only a behaviour's own option may turn further than this from the way to the goal (rad)."""
 POSTS = (-0.6, 0.0, 0.6)
 """Shots are weighed at these shares of the way from the goal's middle to a post."""
 
@@ -128,8 +128,7 @@ class Attack:
         goal = world.pitch.length / 2 + self._size
         astray = 1 - np.cos(options.direction - cmath.phase(goal - origin))
         liking = (options.kick == DRIBBLE) * (judgement.dribbling - judgement.straying * astray)
-        is_backward = (options.kick == DRIBBLE) & (astray > 1 - math.cos(BACKWARD))
-        liking[1:][is_backward[1:]] = -math.inf
+        liking[1:][astray[1:] > 1 - math.cos(BACKWARD)] = -math.inf
         liking[0] += judgement.loyalty if world.is_opposed else 10.0
         left = self._left_of_run_up(world)
         if last:
