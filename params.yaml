@@ -164,7 +164,7 @@ calibrate_kicks:
   powers: 3
 
 # Any key given here replaces its default.
-tactics: {}
+tactics: {backing_up: 26}
 
 validate_play:
   long_kicks: 1

@@ -242,15 +242,18 @@ instead:
         # A search of minutes does not find this kick from the sketch, so it starts near one.
         long:
           skill: long
-          start: {lead: 0.71, beside: 0.125, kick_period: 2.25, wind_time: 0.535,
-                  contact_time: 0.259, contact_ahead: 0.041, contact_up: 0.195,
-                  contact_pitch: 0.424, foot_aside: -0.012, foot_yaw: 0.206, stride.crouch: -0.16,
-                  kick.stride_share: -0.006, kick.lean: -0.294, whip.1: -6.72, whip.2: 0.65,
-                  whip.3: 5.818, whip.4: 7.129, whip.5: 7.203, whip.6: -1.0,
+          start: {lead: 0.718, beside: 0.1148, kick_period: 2.2562, recovery_period: 1.4675,
+                  wind_time: 0.5219, contact_time: 0.2654, contact_ahead: 0.0527,
+                  contact_up: 0.1988, contact_pitch: 0.4324, follow_time: 0.471,
+                  release_time: 0.4012, foot_aside: -0.0189, aside_gain: -0.0763, foot_yaw: 0.206,
+                  stride.crouch: -0.16, kick.half_width: 0.0559, kick.stride_share: -0.006,
+                  kick.pivot_ahead: -0.0029, kick.pivot_inset: -0.0746, kick.lean: -0.3161,
+                  recovery.half_width: -0.0232, recovery.trust_vy: -0.0731, whip.1: -6.72,
+                  whip.2: 0.65, whip.3: 5.818, whip.4: 7.129, whip.5: 7.203, whip.6: -1.0,
                   thrust.wind_up.3: 0.018, thrust.wind_up.5: 0.179, thrust.speeds.1: 3.24,
                   thrust.speeds.3: -3.715, thrust.speeds.4: -1.333, thrust.speeds.5: -4.992,
                   bearing: 0.33}
-          bounds: &kick {lead: [0.66, 0.76], beside: [0.09, 0.16], foot_aside: [-0.035, 0.015],
+          bounds: {lead: [0.66, 0.76], beside: [0.09, 0.16], foot_aside: [-0.035, 0.015],
                    aside_gain: [-0.3, 0.3], kick_period: [2.05, 2.4], wind_time: [0.48, 0.6],
                    contact_time: [0.2, 0.32], contact_ahead: [0.01, 0.08], contact_up: [0.17, 0.22],
                    contact_pitch: [0.3, 0.6], recovery_period: [1.0, 1.5], follow_time: [0.3, 0.7],
@@ -258,12 +261,7 @@ instead:
                    kick.pivot_inset: [-0.2, 0.15], kick.half_width: [-0.2, 0.2],
                    kick.lean: [-0.4, -0.2], recovery.half_width: [-0.2, 0.3],
                    recovery.trust_vy: [-0.25, 0.25], bearing: [0.25, 0.42]}
-          search: {generations: 45, population: 16, seeds: 4, races: true, sigma: 0.13, confirm_seeds: 60, margin: 0}
-        sure_long:
-          skill: long
-          start: {bearing: 0.33}
-          bounds: *kick
-          search: {generations: 20, population: 14, seeds: 8, races: true, sigma: 0.07, confirm_seeds: 80, seed: 1}
+          search: {generations: 8, population: 12, seeds: 8, races: true, sigma: 0.05, confirm_seeds: 80, seed: 2}
         front: {skill: get_up_front, search: {generations: 12, population: 10, sigma: 0.025, confirm_seeds: 20}}
         back: {skill: get_up_back, search: {generations: 12, population: 10, sigma: 0.025, confirm_seeds: 20}}
     drills:

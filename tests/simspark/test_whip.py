@@ -54,7 +54,7 @@ def test_the_pivot_leg_adds_its_thrust_to_the_walk_and_then_gives_it_up(foot, si
 
 
 def test_a_kick_without_a_whip_is_stored_as_before():
-    assert not {"whip", "thrust"} & WalkKick(speed=0.5).model_dump().keys()
+    assert not {"whip", "thrust", "on_cycle"} & WalkKick(speed=0.5).model_dump().keys()
     assert WalkKick.model_validate_json(KICK.model_dump_json()) == KICK
 
 
@@ -69,17 +69,18 @@ def test_it_takes_the_foot_whose_line_is_on_its_side(models, side):
 
 
 @pytest.mark.parametrize("stride_period", [1.0, 1.07, 1.13])
-def test_the_kicking_step_begins_on_a_cycle_however_long_the_stride_was(stride_period):
+@pytest.mark.parametrize("on_cycle", [True, False])
+def test_the_kicking_step_begins_on_a_cycle_only_if_the_kick_says_so(stride_period, on_cycle):
     walker = Walker(untuned_walk())
     senses = np.zeros(ANGLES + len(walker.motors))
     senses[2], senses[ORIENTATION] = 0.34, 1
     while walker.state["mode"][0] != STEPPING:
         walker.step(senses, FORWARD)
     values = KICK.at(1.0) | {"stride_period": stride_period}
-    strike = Strike(walker, values, int(walker.state["support"][0]), 0.0, KICK.whip)
+    strike = Strike(walker, values, int(walker.state["support"][0]), 0.0, KICK.whip, None, on_cycle)
     while strike.stage == "stride":
         strike.step(senses, FORWARD, np.array([0.3, 0.055, 0.04]), 0.0)
-    assert walker.state["phase"][0] == 0
+    assert (walker.state["phase"][0] == 0) == on_cycle
 
 
 def test_in_open_play_it_goes_round_a_near_ball_by_side_steps(models):

@@ -77,6 +77,9 @@ class WalkKick(Kick):
     )
     """For joints with a speed limit: the leg's six run through the ball at these (rad/s)."""
     thrust: Thrust | None = Field(None, exclude_if=lambda thrust: thrust is None)
+    on_cycle: bool = optional(False)
+    """Whether the kicking step begins on a cycle, which makes brief whips alike. A kick's values
+    suit only the way that they were tuned with."""
 
     @model_validator(mode="after")
     def _values_are_known(self) -> Self:

@@ -113,7 +113,10 @@ class WalkKicker:
         late = -place.real / (self.kick.speed * self._period) + self._walker.state["phase"][0]
         outside = (1 - 2 * foot) * place.imag / self._walker.config.robot.standing_height
         values["foot_aside"] += values["aside_gain"] * outside
-        self.strike = Strike(self._walker, values, foot, late, self.kick.whip, self.kick.thrust)
+        kick = self.kick
+        self.strike = Strike(
+            self._walker, values, foot, late, kick.whip, kick.thrust, kick.on_cycle
+        )
 
     def line(self, senses: np.ndarray, shot: Shot) -> tuple[Course, float]:
         """The robot, seen along the aim from where its last stride is to begin; and that aim."""

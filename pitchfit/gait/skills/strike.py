@@ -47,11 +47,12 @@ class Strike:
         late: float,
         whip: tuple[float, ...] | None = None,
         thrust: Thrust | None = None,
+        on_cycle: bool = False,
     ) -> None:
         """`late` is how many ordinary steps the robot is short of where it should be."""
         self._walker, self._values, self.foot = walker, values, foot
         self._size = walker.config.robot.standing_height
-        self._late = late
+        self._late, self._on_cycle = late, on_cycle
         self._number = 0
         self._legs = walker.legs.copy()
         self._angles = np.zeros((2, 6))
@@ -91,8 +92,7 @@ class Strike:
         table = np.clip(table, np.minimum(_LOW, plain), np.maximum(_HIGH, plain))
         if step == "kick":
             table[:, COLUMN["bounce_cosine"]] = -values["com_lift"] * self._size / 2
-        if self._whip is not None and step == "stride":
-            # A whip lasts two or three cycles, so the step must begin on one for kicks to be alike.
+        if self._on_cycle and step == "stride":
             table[:, COLUMN["cycle_lock"]] = 1
         catch_up = within(values["stride_gain"] * self._late, -0.3, 0.3) * (step == "stride")
         table[:, COLUMN["period"]] *= values[f"{step}_period"] + catch_up

@@ -107,7 +107,9 @@ def untuned_skills(robot: str) -> Skills:
             for name in nao(robot).joint_names
         },
         get_ups=_get_ups(),
-        kicks={"long": WalkKick(speed=0.5, values=_KICK, whip=_WHIP, thrust=_THRUST)},
+        kicks={
+            "long": WalkKick(speed=0.5, values=_KICK, on_cycle=True, whip=_WHIP, thrust=_THRUST)
+        },
         steering=Steering(
             braking=0.4,
             lag=0.1,

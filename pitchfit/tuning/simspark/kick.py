@@ -75,13 +75,15 @@ class NaoKickObjective:
     def apply(self, values: Values) -> Skills:
         """The kick's launches are those of other values, so they are dropped."""
         rounded = {name: round(values[name], 5) for name in KICK_PARAMETERS}
-        speed = self.skills.kicks[self.name].speed
+        old = self.skills.kicks[self.name]
         whip, wound, speeds = (
             tuple(round(values[name], 3) for name in names if name in values)
             for names in (WHIP, WOUND, THRUST)
         )
         thrust = Thrust(wind_up=wound, speeds=speeds) if whip else None
-        tuned = WalkKick(speed=speed, values=rounded, whip=whip or None, thrust=thrust)
+        tuned = WalkKick(
+            speed=old.speed, values=rounded, whip=whip or None, thrust=thrust, on_cycle=old.on_cycle
+        )
         return self.skills.with_kick(self.name, tuned)
 
     def __call__(self, values: Values, seed: int) -> Score:
