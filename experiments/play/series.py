@@ -1,6 +1,7 @@
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from pitchfit.cli.playing import load_kit
 from pitchfit.errors import PitchfitError
 from pitchfit.evaluation.play.chasing import with_paper_ball
 from pitchfit.evaluation.play.match import MatchResult, Visitor, lead, play_match
+from pitchfit.servers.framing import NoAnswer
 
 TALLIES = ("kicks", "falls", "failed_get_ups", "restarts", "clean_restarts", "beams", "beam_falls")
 
@@ -28,7 +30,13 @@ def play_series(
     for number in range(matches):
         random, order = np.random.default_rng([seed, number]), [*teams.items()][:: (-1) ** number]
         kits = {name: shifted(x, random) if isinstance(x, Kit) else x for name, x in order}
-        results.append(play_match(kits, LINE_UP[:players], seconds, "fifa7vs7", say=say))
+        play = partial(play_match, kits, LINE_UP[:players], seconds, "fifa7vs7", say=say)
+        try:
+            results.append(play())
+        except NoAnswer as error:
+            # SimSpark hangs now and then as a team joins, which must not cost the whole series.
+            say(f"match {number + 1} is played again: {error}")
+            results.append(play())
         say(f"match {number + 1}: {results[-1].score}")
     return results
 
