@@ -23,13 +23,19 @@ KICK = WalkKick(speed=0.1, values={"kick_period": 2.4, "wind_time": 0.4}, whip=W
 EITHER_FOOT = pytest.mark.parametrize(("foot", "signs"), [(0, 1), (1, (1, -1, 1, 1, 1, -1))])
 
 
-def commanded(foot, leg, thrust=None):
-    """The angles of `leg` through a kick, with the senses of a robot that never moves."""
+def stepping_on(foot):
+    """A walker on that foot, and the senses of a robot that never moves."""
     walker = Walker(untuned_walk())
     senses = np.zeros(ANGLES + len(walker.motors))
     senses[2], senses[ORIENTATION] = 0.34, 1
     while (walker.state["mode"][0], walker.state["support"][0]) != (STEPPING, foot):
         walker.step(senses, FORWARD)
+    return walker, senses
+
+
+def commanded(foot, leg, thrust=None):
+    """The angles of `leg` through a kick."""
+    walker, senses = stepping_on(foot)
     strike, angles = Strike(walker, KICK.at(1.0), foot, 0.0, KICK.whip, thrust), []
     ball = np.array([0.3, 0.055 * (1 - 2 * foot), 0.04])
     while strike.stage != "recovery":
@@ -71,13 +77,9 @@ def test_it_takes_the_foot_whose_line_is_on_its_side(models, side):
 @pytest.mark.parametrize("stride_period", [1.0, 1.07, 1.13])
 @pytest.mark.parametrize("on_cycle", [True, False])
 def test_the_kicking_step_begins_on_a_cycle_only_if_the_kick_says_so(stride_period, on_cycle):
-    walker = Walker(untuned_walk())
-    senses = np.zeros(ANGLES + len(walker.motors))
-    senses[2], senses[ORIENTATION] = 0.34, 1
-    while walker.state["mode"][0] != STEPPING:
-        walker.step(senses, FORWARD)
+    walker, senses = stepping_on(0)
     values = KICK.at(1.0) | {"stride_period": stride_period}
-    strike = Strike(walker, values, int(walker.state["support"][0]), 0.0, KICK.whip, None, on_cycle)
+    strike = Strike(walker, values, 0, 0.0, KICK.whip, None, on_cycle)
     while strike.stage == "stride":
         strike.step(senses, FORWARD, np.array([0.3, 0.055, 0.04]), 0.0)
     assert (walker.state["phase"][0] == 0) == on_cycle
