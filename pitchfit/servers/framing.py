@@ -108,7 +108,7 @@ class Connection:
         self.close()
 
 
-def readable(connections: Sequence[Connection], seconds: float) -> list[Connection]:
+def readable(connections: Sequence[Connection], seconds: float | None) -> list[Connection]:
     """Those on which a message has begun to come, or that have closed, within `seconds`."""
     if buffered := [each for each in connections if each._buffer]:
         return buffered

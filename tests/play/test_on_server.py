@@ -5,6 +5,7 @@ import json
 import shutil
 import socket
 import sys
+import time
 
 import pandas as pd
 import pytest
@@ -20,8 +21,10 @@ from pitchfit.gait.episodes import Episode
 from pitchfit.logs import read_log
 from pitchfit.platforms.rcsssmj.grounds import server_ground
 from pitchfit.platforms.rcsssmj.on_server import walk_through_agent
+from pitchfit.recording.watcher import BallWatcher
 from pitchfit.servers.process import free_ports
 from pitchfit.servers.rcsssmj.launch import local_server
+from pitchfit.tuning.play.drills import cycles, settled
 from tests.robot_logs import MODELS
 
 
@@ -44,6 +47,16 @@ def test_trials_follow_the_side_and_the_field_that_a_running_server_gives(kit):
             assert percept.on_right and percept.senses[0] == pytest.approx(14, abs=0.1)
         with pytest.raises(PitchfitError, match="only before kick-off"):
             walk_through_agent(kit.walk, [Episode(seconds=0.1)], server, 1)
+
+
+def test_the_true_ball_keeps_up_with_the_player_however_slowly_it_is_read(kit, monkeypatch):
+    read = BallWatcher.read
+    with server_ground(kit) as ground:
+        player = settled(ground, kit, (0.0, 5.0, 0.0), 9 + 0j)
+        monkeypatch.setattr(BallWatcher, "read", lambda *frame: time.sleep(0.03) or read(*frame))
+        lags = [percept.time - ground.ball()[0] for percept in cycles(ground, kit, player, 1.0)]
+    # The server sends a frame every second cycle.
+    assert max(lags) < 1.5 * kit.walk.cycle
 
 
 def test_the_server_survives_a_k1_touching_the_ball():

@@ -17,12 +17,38 @@ from pitchfit.platforms.rcsssmj.physics import physics
 from pitchfit.platforms.rcsssmj.record import FULL_RULES as FULL_RULES
 from pitchfit.platforms.rcsssmj.record import Rcsssmj
 from pitchfit.platforms.record import Where
+from pitchfit.recording.following import Sighting
 from pitchfit.recording.watcher import BallWatcher
 from pitchfit.servers.address import Address
+from pitchfit.servers.framing import readable
 from pitchfit.servers.rcsssmj.trainer import Trainer
 
 RENEW_AFTER_SECONDS = 40 * 60
 """A half of the full rules lasts 45 minutes."""
+_CLOSED = (OSError, ValueError)
+"""What `select` raises for a socket that we have closed."""
+
+
+class _TrueBall:
+    """Follows a trainer's frames, also while nobody asks, since unread ones stall the server."""
+
+    def __init__(self, trainer: Trainer) -> None:
+        self.watcher = BallWatcher(trainer.name)
+        self._trainer, self._reading = trainer, threading.Lock()
+        self._latest: Sighting | None = None
+        threading.Thread(target=self._follow, daemon=True).start()
+
+    def now(self) -> Sighting | None:
+        """It reads too, because on a busy machine the thread falls many cycles behind a player."""
+        with self._reading, suppress(*_CLOSED):
+            for frame in self._trainer.waiting():
+                self._latest = self.watcher.read(frame)
+        return self._latest
+
+    def _follow(self) -> None:
+        with suppress(PitchfitError, *_CLOSED):
+            while readable([self._trainer], None):
+                self.now()
 
 
 class ServerGround(Ground):
@@ -30,21 +56,14 @@ class ServerGround(Ground):
 
     def __init__(self, kit: Kit, body: SoccerBody, trainer: Trainer) -> None:
         self._body, self._trainer, self._kit = body, trainer, kit
-        self._latest, self._watcher = (0.0, 0j), BallWatcher(trainer.name)
-        threading.Thread(target=self._watch, args=(trainer, self._watcher), daemon=True).start()
-        self._side = -1 if self._idle_until(lambda _: bool(self._watcher.server)).on_right else 1
-        width = self._watcher.field_width
+        self._truth = _TrueBall(trainer)
+        self._side = -1 if self._idle_until(lambda _: bool(self._truth.now())).on_right else 1
+        width = self._truth.watcher.field_width
         self.field = min(PITCHES, key=lambda name: abs(PITCHES[name].width - width))
 
     @property
     def body(self) -> SoccerBody:
         return self._body
-
-    def _watch(self, trainer: Trainer, watcher: BallWatcher) -> None:
-        with suppress(PitchfitError):
-            while True:
-                if seen := watcher.read(trainer.receive()):
-                    self._latest = seen.time, complex(*seen.position[:2])
 
     def place(self, pose: Pose, ball: complex) -> None:
         height = self._kit.walk.robot.standing_height
@@ -82,8 +101,9 @@ class ServerGround(Ground):
         self._trainer.place_ball(position, (velocity.real, velocity.imag, 0.0))
 
     def ball(self) -> tuple[float, complex]:
-        time, place = self._latest
-        return time, self._side * place
+        seen = self._truth.now()
+        assert seen is not None
+        return seen.time, self._side * complex(*seen.position[:2])
 
 
 class _JoinedGround(ServerGround):
