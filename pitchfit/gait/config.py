@@ -188,6 +188,12 @@ class WalkConfig(Record):
         """`twin`, or the stock robot as a twin with no changes."""
         return self.twin or Twin(robot=self.robot.name)
 
+    def with_columns(self, **columns: tuple[float, ...]) -> Self:
+        """With these parameters changed, each by a value for every speed of the schedule."""
+        old = self.schedule
+        schedule = Schedule(speeds=old.speeds, values=old.values | columns)
+        return self.model_copy(update={"schedule": schedule})
+
     def command_for(self, wanted: Velocity) -> Velocity:
         """What to tell the gait, so that it achieves as much of `wanted` as it can."""
         return self.velocity_map.command_for(self.limits.clamp(wanted))

@@ -30,6 +30,10 @@ _MICROPHONE = re.compile(rb"\(MIC \w+ ((?:\([^()]*\))*)\)")
 _SOUND = re.compile(rb" ([^)]*)\)")
 
 
+def field_of_width(width: float) -> str:
+    return min(PITCHES, key=lambda name: abs(PITCHES[name].width - width))
+
+
 def sighted(polar: tuple[float, ...], camera: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
     """From a distance and two angles in degrees. The server cuts the distance down to 0.01."""
     distance, azimuth, elevation = polar[0] + 0.005, math.radians(polar[1]), math.radians(polar[2])
@@ -77,7 +81,7 @@ class RcsssmjSoccerBody(RcsssmjBody):
             players[True].pop(self._unum, None)
             if not self._pitch and (found := _TOUCHLINE.search(message, start)):
                 width = 2 * abs(sighted(tuple(map(float, found.groups())), camera)[1])
-                self._pitch = min(PITCHES.values(), key=lambda pitch: abs(pitch.width - width))
+                self._pitch = PITCHES[field_of_width(width)]
         return Percept(
             time=self.time,
             senses=senses,

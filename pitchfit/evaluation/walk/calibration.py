@@ -8,7 +8,7 @@ from pydantic import Field
 
 from pitchfit.documents import Record
 from pitchfit.errors import PitchfitError
-from pitchfit.gait.config import AxisMap, Limits, Schedule, VelocityMap, WalkConfig, optional
+from pitchfit.gait.config import AxisMap, Limits, VelocityMap, WalkConfig, optional
 from pitchfit.platforms import platform_of
 from pitchfit.platforms.record import Where
 from pitchfit.tuning.walk.tasks import along, held_in_turn
@@ -67,11 +67,8 @@ def calibrate(
     config = with_map(config, points)
     if not settings.curves:
         return config
-    lag, old = _lag(config, where), config.schedule
-    leads = {"curve_lead": tuple(round(lead + lag, 4) for lead in old.column("curve_lead"))}
-    return config.model_copy(
-        update={"schedule": Schedule(speeds=old.speeds, values=old.values | leads)}
-    )
+    lag, leads = _lag(config, where), config.schedule.column("curve_lead")
+    return config.with_columns(curve_lead=tuple(round(lead + lag, 4) for lead in leads))
 
 
 def _lag(config: WalkConfig, where: Where) -> float:

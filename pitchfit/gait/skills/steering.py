@@ -102,18 +102,19 @@ class Pilot:
         steering = self.steering
         start, radius = complex(-steering.run_up, 0), steering.turn_radius
         speed = steering.turn_speed
-        if self.sidles and abs(line.place - ball) < 1.5 * steering.near:
-            way = start - line.place - steering.lag * line.velocity
+
+        def step_by(way: complex, heading: float) -> Velocity:
             bearing = self._past(line.place, cmath.phase(way), abs(way), ball)
+            return self._glide(line, cmath.rect(steering.gain * abs(way), bearing), heading)
+
+        if self.sidles and abs(line.place - ball) < 1.5 * steering.near:
             half_to_ball = cmath.phase(ball.real - line.place) / 2
-            return self._glide(line, cmath.rect(steering.gain * abs(way), bearing), half_to_ball)
+            return step_by(start - line.place - steering.lag * line.velocity, half_to_ball)
         facing_it = abs(line.heading) < 1.0 and abs(line.velocity) < 0.6 * speed
         if abs(line.place - start) < 1.5 * steering.near and (
             facing_it or (abs(line.heading) < 1.0 and line.place.real > start.real)
         ):
-            way = start - line.place
-            bearing = self._past(line.place, cmath.phase(way), abs(way), ball)
-            return self._glide(line, cmath.rect(steering.gain * abs(way), bearing), 0.0)
+            return step_by(start - line.place, 0.0)
         side = math.copysign(1, line.place.imag)
         inward = start + 1j * side * radius - line.place - steering.lag * line.velocity
         outside = abs(inward) / radius

@@ -9,7 +9,7 @@ import numpy as np
 
 from pitchfit.agent.soccer.percept import Mode, Percept, SoccerBody
 from pitchfit.agent.soccer.player import Kit
-from pitchfit.agent.soccer.rcsssmj import PITCHES, sight_error, sighted
+from pitchfit.agent.soccer.rcsssmj import PITCHES, field_of_width, sight_error, sighted
 from pitchfit.agent.soccer.team import join, warm_up
 from pitchfit.errors import PitchfitError
 from pitchfit.platforms.ground import TEAM, UNUM, Ground, Pose
@@ -58,8 +58,7 @@ class ServerGround(Ground):
         self._body, self._trainer, self._kit = body, trainer, kit
         self._truth = _TrueBall(trainer)
         self._side = -1 if self._idle_until(lambda _: bool(self._truth.now())).on_right else 1
-        width = self._truth.watcher.field_width
-        self.field = min(PITCHES, key=lambda name: abs(PITCHES[name].width - width))
+        self.field = field_of_width(self._truth.watcher.field_width)
 
     @property
     def body(self) -> SoccerBody:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from pitchfit.errors import PitchfitError
-from pitchfit.gait.config import Limits, Schedule, WalkConfig
+from pitchfit.gait.config import Limits, WalkConfig
 from pitchfit.platforms import platform_of
 from pitchfit.tuning.walk.tasks import Task
 from pitchfit.workers import Workers, in_process
@@ -102,8 +102,7 @@ def with_rates(config: WalkConfig, **shares: float) -> WalkConfig:
     """`config`, with these shares of its `acceleration` and `braking` at every speed."""
     old = config.schedule
     rates = {n: tuple(round(x * rate, 4) for rate in old.column(n)) for n, x in shares.items()}
-    schedule = Schedule(speeds=old.speeds, values=old.values | rates)
-    return config.model_copy(update={"schedule": schedule})
+    return config.with_columns(**rates)
 
 
 def limited(config: WalkConfig, **limits: float) -> WalkConfig:

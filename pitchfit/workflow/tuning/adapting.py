@@ -12,7 +12,7 @@ import numpy as np
 from pitchfit.ball.config import BallConfig
 from pitchfit.documents import Provenance
 from pitchfit.evaluation.walk.calibration import CalibrationSettings, calibrate
-from pitchfit.gait.config import ADAPTING, Schedule, WalkConfig, WalkFile
+from pitchfit.gait.config import ADAPTING, WalkConfig, WalkFile
 from pitchfit.gait.skills.config import SkillsFile
 from pitchfit.robot.from_model import describe_twin
 from pitchfit.robot.twin import Twin
@@ -187,10 +187,8 @@ def _skill_worths(start: SkillsFile) -> dict[str, float]:
 def _without_forward_trim(config: WalkConfig) -> WalkConfig:
     """Reflexes learn to cancel the integrator on speed, so a long sprint winds it up to strides
     that they have never practised. Calibration makes up for its absence."""
-    old = config.schedule
-    gains = {name: (gain,) * len(old.speeds) for name, gain in _TRIM_GAINS.items()}
-    schedule = Schedule(speeds=old.speeds, values=old.values | gains)
-    return config.model_copy(update={"schedule": schedule})
+    count = len(config.schedule.speeds)
+    return config.with_columns(**{name: (gain,) * count for name, gain in _TRIM_GAINS.items()})
 
 
 def _stride_round(config: WalkConfig) -> Round:
