@@ -54,6 +54,21 @@ stages:
       outs:
         - recipe/made/${item}/tuned_drills.json: {cache: false}
 
+  opposed:
+    foreach: ${playing}
+    do:
+      wdir: ..
+      cmd: ${run}.recipe.oppose ${item}
+      deps:
+        - .code/oppose.json
+        - recipe/made/${item}/tuned_walk.json
+        - recipe/made/${item}/tuned_drills.json
+        - models/${item}/ball.json
+      params:
+        - recipe/params.yaml: [opposed, instead]
+      outs:
+        - recipe/made/${item}/tuned_opposed.json: {cache: false}
+
   # models/ is no stage's output, or the main pipeline would depend on these long stages.
   install:
     foreach: ${robots}

@@ -155,6 +155,16 @@ drills:
       skill: dribble
       search: {generations: 24, population: 16, seeds: 4, races: true, sigma: 0.16, confirm_seeds: 50}
 
+# Against a stand-in for another robot, and against shots.
+opposed:
+  rounds:
+    path:
+      skill: path
+      search: {generations: 10, population: 8, seeds: 16, races: true, sigma: 0.2, confirm_seeds: 120, margin: 2}
+    block:
+      skill: block
+      search: {generations: 12, population: 10, seeds: 16, races: true, sigma: 0.15, confirm_seeds: 150, margin: 2}
+
 # The NAO is tuned on the real SimSpark, which is 25 times slower than the search's physics.
 instead:
   simspark-nao:
@@ -281,3 +291,11 @@ instead:
                    face_aim: [0, 0.9], pace: [0.45, 1], turn_pace: [0.8, 1.6], slow_angle: [0.4, 1.6],
                    braking: [0.3, 1.2], lag: [0, 0.4]}
           search: {generations: 6, population: 10, seeds: 4, races: true, sigma: 0.08, confirm_seeds: 30}
+    opposed:
+      rounds:
+        path:
+          skill: path
+          search: {generations: 7, population: 8, seeds: 10, races: true, sigma: 0.2, confirm_seeds: 70, margin: 2}
+        block:
+          skill: block
+          search: {generations: 5, population: 8, seeds: 10, races: true, sigma: 0.15, confirm_seeds: 60, margin: 2}

@@ -26,7 +26,7 @@ from pitchfit.report.parts import (
     new_figure,
     picture,
 )
-from pitchfit.tuning.play.drills import DRILLS
+from pitchfit.tuning.play.drills import OUTFIELD_DRILLS
 
 FEW_TRIALS = 5
 
@@ -87,7 +87,7 @@ def _figures(report: PlayReport) -> Table:
 
     long, ups, solos = report.long_kicks, report.get_ups, report.solos
     beams = [each for each in solos if each.beam_fell is not None]
-    dribbles, quick, restarts = (report.drills.get(name, ()) for name in DRILLS)
+    dribbles, quick, restarts, paths = (report.drills.get(name, ()) for name in OUTFIELD_DRILLS)
     figures = [
         ("Long kick", mean("long_kick", "{:.1f} m"), long),
         ("Falls after it", _share([each.fell for each in long]), long),
@@ -110,6 +110,7 @@ def _figures(report: PlayReport) -> Table:
         ("Time to dribble through a gate", mean("dribble_seconds", "{:.1f} s"), dribbles),
         ("Time to kick, in open play", mean("quick_kick_seconds", "{:.1f} s"), quick),
         ("Restarts without a bump", _share([each.is_clean for each in restarts]), restarts),
+        ("Runs clear of a stand-in robot", _share([each.is_clean for each in paths]), paths),
         ("Shots stopped in goal", _share(report.blocks), report.blocks),
     ]
     rows = [[title, shown, str(len(trials))] for title, shown, trials in figures if trials]

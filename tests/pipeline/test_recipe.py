@@ -21,17 +21,19 @@ def test_the_committed_files_are_the_recipes_output(profile, monkeypatch):
     recipe, models = Recipe.read().of(profile), Path("models", profile)
     walk = WalkFile.load(models / "tuned_walk.json")
     skills = SkillsFile.load(models / "tuned_skills.json")
-    drills = dict(skills.provenance.parameters)
+    opposed = dict(skills.provenance.parameters)
+    drills = opposed.pop("start")["parameters"]
     before = drills.pop("start")
     for used, settings in (
         (dict(walk.provenance.parameters), recipe.tune),
         (dict(before["parameters"]), recipe.tune_skills),
         (drills, recipe.drills),
+        (opposed, recipe.opposed),
     ):
         assert used.pop("recipe")["cpu_seconds"] > 0
         assert type(settings).model_validate(used) == settings
     assert [each.name for each in walk.rounds] == [*recipe.tune.rounds]
-    rounds = [*recipe.tune_skills.rounds, *recipe.drills.rounds]
+    rounds = [*recipe.tune_skills.rounds, *recipe.drills.rounds, *recipe.opposed.rounds]
     assert [each.name for each in skills.rounds] == rounds
     assert skills.provenance.inputs["tuned_walk.json"] == before["inputs"]["tuned_walk.json"]
     # The NAO's walk is then calibrated in place, since that needs SimSpark.

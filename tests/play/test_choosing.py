@@ -18,6 +18,7 @@ from pitchfit.agent.soccer.rcsssmj import PITCHES
 from pitchfit.agent.soccer.restarts import Tally
 from pitchfit.agent.soccer.world import Mobile, World, WorldModel, flat
 from pitchfit.ball.prediction import Ball
+from pitchfit.gait.skills.config import Swerving
 from pitchfit.gait.skills.dribbling import Dribble
 from pitchfit.gait.skills.kicking import Shot
 from pitchfit.gait.skills.mover import GoTo
@@ -207,5 +208,5 @@ def test_where_charging_is_a_foul_the_player_nearer_the_ball_holds_its_course(ki
 def test_it_drops_back_from_a_robot_that_it_is_already_too_close_behind():
     times, course = np.arange(0.2, 2.7, 0.25), Course(0j, 0.0, 1.5 + 0j)
     track = 0.3 + 0.3j + (1.5 + 0.5 * times) * times
-    velocity = swerve(course, 2.9 + 0j, track[None], 0.67, np.full(len(times), 1.14))
+    velocity = swerve(course, 2.9 + 0j, track[None], 0.67, np.full(len(times), 1.14), Swerving())
     assert velocity is not None and (velocity.real < 1.5 or velocity.imag < -0.5)

@@ -15,13 +15,14 @@ from pitchfit.agent.soccer.world import flat
 from pitchfit.evaluation.play.chasing import mean_interval, velocity_to
 from pitchfit.evaluation.play.lateness import LateGround
 from pitchfit.evaluation.play.match import Appearance, Side, lead
-from pitchfit.evaluation.play.trials import GetUpTrial, KickTrial, block_trial, chase_trial
+from pitchfit.evaluation.play.trials import GetUpTrial, KickTrial, chase_trial
 from pitchfit.evaluation.play.validation import PlayReport, PlayValidation, validate
 from pitchfit.gait.controller import ANGLES
+from pitchfit.gait.skills.config import Blocking
 from pitchfit.gait.skills.dribbling import Dribble
 from pitchfit.gait.skills.mover import GoTo
 from pitchfit.platforms.rcsssmj.grounds import LocalGround
-from pitchfit.tuning.play.drills import DRILLS
+from pitchfit.tuning.play.drills import DRILLS, block
 
 
 @pytest.fixture
@@ -87,18 +88,18 @@ def test_it_overtakes_a_ball_that_rolls_toward_its_own_goal(kit, ground):
 
 
 def test_the_goalkeeper_steps_into_a_shots_path(kit, ground):
-    stopped = [block_trial(ground, kit, PITCHES["fifa"], 0, x, 8) for x in (0.4, -0.4, 1.9)]
+    stopped = [not block(ground, kit, 0, x, 8).miss for x in (0.4, -0.4, 1.9)]
     assert stopped == [True, True, False]
 
 
-def test_a_dive_stops_shots_that_side_steps_do_not(kit, ground, monkeypatch):
-    def stopped():
+def test_a_dive_stops_shots_that_side_steps_do_not(kit, ground):
+    def stopped(kit):
         asides = (0.75, -0.75, 0.9, -0.9)
-        return sum(block_trial(ground, kit, PITCHES["fifa"], 0, x, 11) for x in asides)
+        return sum(not block(ground, kit, 0, x, 11).miss for x in asides)
 
-    diving = stopped()
-    monkeypatch.setattr("pitchfit.agent.soccer.keeping.DIVE_LEAD", (0, 0))
-    assert diving >= 3 > stopped() + 1
+    skills = kit.play.skills.model_copy(update={"blocking": Blocking(dive_window=0)})
+    upright = replace(kit, play=kit.play.model_copy(update={"skills": skills}))
+    assert stopped(kit) >= 3 > stopped(upright) + 1
 
 
 @pytest.mark.parametrize("name", DRILLS)
@@ -111,6 +112,13 @@ def test_a_drill_notices_a_bump(kit, ground, monkeypatch):
     monkeypatch.setattr(Attack, "intent", lambda *_: Dribble(0j, 0.0))
     trial = DRILLS["restart"](ground, kit, 0)
     assert trial.bumped and not trial.is_clean
+
+
+def test_a_player_that_does_not_swerve_fails_the_drill_of_paths(kit, ground):
+    tactics = kit.play.tactics.model_copy(update={"elbow_room": 0})
+    blind = replace(kit, play=kit.play.model_copy(update={"tactics": tactics}))
+    trials = [DRILLS["path"](ground, blind, seed) for seed in range(4)]
+    assert all(each.seconds and each.bumped and each.miss == 1 for each in trials)
 
 
 def test_it_is_beamed_until_its_joints_are_straight(kit):

@@ -112,3 +112,15 @@ def test_a_round_with_bounds_leaves_the_other_values_alone(kit):
     skills, _ = tune_skill(each, kit.walk, kit.play.skills, kit.ball, run)
     assert skills.dribbling.pace == pytest.approx(0.35, abs=0.02)
     assert skills.dribbling.curl == kit.play.skills.dribbling.curl
+
+
+@pytest.mark.parametrize(
+    ("skill", "part", "start"),
+    [("path", "swerving", {"dread": 2.0}), ("block", "blocking", {"gain": 1.0, "fold": 0.5})],
+)
+def test_the_opposed_drills_feel_the_values_that_they_tune(kit, skill, part, start):
+    objective = objective_of(skill, kit.walk, kit.play.skills, kit.ball)
+    tuned = objective.problem().start
+    assert dict(getattr(objective.apply(tuned | start), part)) == tuned | start
+    costs = [sum(objective(x, seed)["cost"] for seed in range(8)) for x in (tuned, tuned | start)]
+    assert costs[0] < costs[1]

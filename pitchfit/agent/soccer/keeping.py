@@ -9,12 +9,8 @@ from pitchfit.ball.prediction import Ball
 from pitchfit.gait.skills.diving import Dive
 from pitchfit.gait.skills.mover import Intent, Mover
 
-REACH, GAIN = 2.0, 5.0
-"""A shot that passes within so many standing heights is met by side steps, at this gain (1/s)."""
-BODY = 0.35
-"""A standing robot stops a ball that passes this near, in standing heights."""
-DIVE_LEAD = (0.55, 0.9)
-"""A robot a metre high begins a dive between so many seconds before the ball comes."""
+REACH = 2.0
+"""A shot that passes within so many standing heights is met by side steps."""
 _TIMES = np.arange(0, 10, 0.2)
 
 
@@ -36,10 +32,11 @@ def save(world: World, ball: Ball, mover: Mover) -> Intent | None:
         (way * cmath.rect(1, -world.heading)).imag,
         mover.walker.state["command"][0, 1],
     )
-    is_beyond = abs(aside - seconds * side_speed) > BODY * size and abs(aside) > BODY * size
+    style = mover.skills.blocking
+    is_beyond = min(abs(aside - seconds * side_speed), abs(aside)) > style.body * size
     crossing = np.interp(world.pitch.length / 2, -path.real, path.imag)
     is_on_target = abs(crossing) < world.pitch.goal_width / 2
-    if is_beyond and is_on_target and DIVE_LEAD[0] < seconds / size**0.5 < DIVE_LEAD[1]:
+    if is_beyond and is_on_target and 0 < style.dive_lead - seconds / size**0.5 < style.dive_window:
         return Dive(left=aside > 0)
     # Turning or walking forward would take from its sideways speed.
-    return 0.0, GAIN * float(aside - mover.skills.steering.lag * side_speed), 0.0
+    return 0.0, style.gain * float(aside - mover.skills.steering.lag * side_speed), 0.0

@@ -9,15 +9,13 @@ from pitchfit.agent.soccer.config import Tactics
 from pitchfit.agent.soccer.racing import Runner, gained
 from pitchfit.agent.soccer.world import World, flat
 from pitchfit.gait.episodes import STAND
+from pitchfit.gait.skills.config import Swerving
 from pitchfit.gait.skills.diving import Dive
 from pitchfit.gait.skills.dribbling import Dribble
 from pitchfit.gait.skills.kicking import Shot
 from pitchfit.gait.skills.mover import GoTo, Intent, Mover
 from pitchfit.gait.skills.steering import Course
 
-BRAKE, SWERVE = 2.4, 1.3
-"""How quickly a robot can slow, and otherwise change its velocity, in standing heights a second
-squared."""
 IMMINENT_SECONDS = 1.3
 RIGHT_OF_WAY = 1.6
 """It holds its course from this near to the ball, where it may (m)."""
@@ -26,8 +24,6 @@ _TURNS = np.exp(1j * np.array([0, 0.2, -0.2, 0.45, -0.45, 0.8, -0.8, 1.3, -1.3, 
 _CHOICES = np.concatenate([_TURNS, 0.7 * _TURNS, 0.4 * _TURNS, [0]])
 """As factors of the wanted velocity, which is the first."""
 _DODGES = np.exp(2j * np.pi * np.arange(8) / 8)
-_DREAD = 12.0
-"""What a sure and immediate collision costs, where standing still costs 1."""
 
 
 def round_others(world: World, mover: Mover, intent: Intent, tactics: Tactics) -> Intent:
@@ -53,7 +49,8 @@ def round_others(world: World, mover: Mover, intent: Intent, tactics: Tactics) -
     wanted = cmath.rect(speed, cmath.phase(way))
     if abs(way) < 4 * size and is_at_the_ball:
         wanted = course.velocity
-    velocity = swerve(course, wanted, _tracks(world, Runner.of(walk)), size, rooms)
+    tracks = _tracks(world, Runner.of(walk))
+    velocity = swerve(course, wanted, tracks, size, rooms, mover.skills.swerving)
     if velocity is None:
         return intent
     # The place for which it would have to start braking now, at that speed.
@@ -107,7 +104,12 @@ def _past_the_ball(course: Course, shot: Shot, clearance: float) -> Shot | GoTo:
 
 
 def swerve(
-    course: Course, wanted: complex, tracks: np.ndarray, size: float, rooms: np.ndarray
+    course: Course,
+    wanted: complex,
+    tracks: np.ndarray,
+    size: float,
+    rooms: np.ndarray,
+    style: Swerving,
 ) -> complex | None:
     """A velocity that keeps clear of the others' `tracks`, or None if `wanted` does.
 
@@ -118,13 +120,13 @@ def swerve(
     choices = np.concatenate([wanted * _CHOICES, size * _DODGES])
     change = (choices - course.velocity)[:, None]
     own = change * cmath.rect(1, -course.heading)
-    rates = np.where(own.real < 0, BRAKE, SWERVE)
-    needed = np.hypot(own.real / rates, own.imag / SWERVE) / size + 1e-9
+    rates = np.where(own.real < 0, style.braking, style.veering)
+    needed = np.hypot(own.real / rates, own.imag / style.veering) / size + 1e-9
     paths = course.place + course.velocity * _TIMES + change * gained(_TIMES, needed)
     gaps = np.abs(paths[:, None] - tracks).min(axis=1)
     # What is further off in time is less sure.
     closeness = np.maximum(1 - gaps / (rooms + 1e-9), 0) / (1 + _TIMES / 2)
     # The mean tells the choices apart when it is too close already.
     danger = closeness.max(axis=1) + closeness[:, rooms > 0].mean(axis=1)
-    best = int(np.argmin(_DREAD * danger + np.abs(choices - wanted) / max(abs(wanted), size)))
+    best = int(np.argmin(style.dread * danger + np.abs(choices - wanted) / max(abs(wanted), size)))
     return complex(choices[best]) if danger[best] < danger[0] else None

@@ -11,6 +11,7 @@ class LateGround(Ground):
 
     def __init__(self, ground: Ground, missed: float, random: np.random.Generator) -> None:
         self._ground, self._missed, self._random = ground, missed, random
+        self.field = ground.field
         self._in_force: np.ndarray | None = None
 
     @property

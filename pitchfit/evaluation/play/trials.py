@@ -7,16 +7,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from pitchfit.agent.soccer.aiming import aim
 from pitchfit.agent.soccer.config import Chase
-from pitchfit.agent.soccer.percept import Percept, Pitch
+from pitchfit.agent.soccer.percept import Percept
 from pitchfit.agent.soccer.player import Kit, Player
 from pitchfit.agent.soccer.restarts import LANDING_SECONDS
 from pitchfit.agent.soccer.world import World, flat
 from pitchfit.documents import Record
 from pitchfit.gait.config import optional
 from pitchfit.gait.episodes import STAND
-from pitchfit.gait.skills.config import Launch, WalkKick
 from pitchfit.gait.skills.kicking import Shot
 from pitchfit.gait.skills.mover import Intent
 from pitchfit.platforms.ground import UNUM, Ground, Pose
@@ -26,7 +24,6 @@ from pitchfit.tuning.play.falls import Trip
 Point = tuple[float, float]
 KICK_SECONDS, CHASE_SECONDS, GET_UP_SECONDS = 25.0, 30.0, 10.0
 AFTER_KICK_SECONDS, KEEP_WALKING_SECONDS = 2.0, 1.0
-SHOT_DISTANCE = 10.0
 REACH = 0.75
 """A chase ends this many standing heights from the ball."""
 
@@ -159,28 +156,6 @@ def chase_trial(
     return _run(
         ground, kit, player, CHASE_SECONDS, lambda p, ball: abs(flat(p.senses) - ball) < reach
     )
-
-
-def block_trial(
-    ground: Ground, kit: Kit, pitch: Pitch, bearing: float, aside: float, speed: float
-) -> bool:
-    """Whether the goalkeeper stops a shot along the ground, from `SHOT_DISTANCE` on that bearing
-    from its goal, which would pass it by `aside`."""
-    goal = complex(-pitch.length / 2, 0)
-    origin, player = goal + cmath.rect(SHOT_DISTANCE, bearing), Player(kit, 1)
-    ground.place(pose_at(goal + kit.walk.robot.standing_height, 0.0), origin)
-    # Alone, it would go for the ball.
-    player.decide = player.support
-    *_, ready = cycles(ground, kit, player, 5.0)
-    way = flat(ready.senses) - origin
-    target = flat(ready.senses) + 1j * aside * way / abs(way)
-    kick = WalkKick(speed=1, launches=(Launch(power=1, speed=speed),))
-    shot = aim(kit.ball, kit.play.skills.with_kick("shot", kick), "shot", origin, target, math.inf)
-    ground.launch(origin, cmath.rect(speed, shot.direction))
-    for _ in cycles(ground, kit, player, 5.0):
-        if (ball := ground.ball()[1]).real < goal.real:
-            return abs(ball.imag) > pitch.goal_width / 2
-    return True
 
 
 def solo_trial(ground: Ground, kit: Kit, pose: Pose, origin: complex, seconds: float) -> RunTrial:

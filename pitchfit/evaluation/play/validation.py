@@ -18,7 +18,7 @@ from pitchfit.gait.config import optional
 from pitchfit.gait.skills.config import Kick
 from pitchfit.platforms import platform_of
 from pitchfit.platforms.ground import Ground, Result
-from pitchfit.tuning.play.drills import DRILLS, LONGEST_SECONDS, DrillTrial
+from pitchfit.tuning.play.drills import DRILLS, LONGEST_SECONDS, OUTFIELD_DRILLS, DrillTrial
 from pitchfit.tuning.play.falls import Trip
 
 GET_UP_WITHIN = 5.0
@@ -35,9 +35,9 @@ class PlayValidation(Record):
     get_ups: NonNegativeInt = 2
     solos: NonNegativeInt = 1
     drills: int = optional(0, ge=0)
-    """Of each of the drills that the recipe tunes."""
+    """Of each drill but the goalkeeper's."""
     blocks: int = optional(0, ge=0)
-    """Shots along the ground from 10 m, at 7 to 12 m/s, aimed within 1 m of the goalkeeper."""
+    """Shots at the goalkeeper."""
     field: Literal["fifa", "fifa7vs7"] = "fifa"
     seed: int = Field(0, ge=0)
     missed: float = optional(0.0, ge=0, lt=1)
@@ -88,10 +88,11 @@ def drill_metrics(
     beams = [not each.beam_fell for each in solos if each.beam_fell is not None]
     figures = {
         f"{name}_seconds": mean_of([x.seconds or LONGEST_SECONDS for x in drills.get(name, ())])
-        for name in DRILLS
+        for name in OUTFIELD_DRILLS
     } | {
         "drill_falls": mean_of([each.fell for some in drills.values() for each in some]),
         "clean_restarts": mean_of([each.is_clean for each in drills.get("restart", ())]),
+        "clean_paths": mean_of([each.is_clean for each in drills.get("path", ())]),
         "clean_beams": mean_of(beams),
     }
     return {f"{prefix}_{name}": value for name, value in figures.items()}
@@ -121,9 +122,9 @@ def validate(
         solos=tuple(tests.solo(n) for n in range(settings.solos)),
         drills={
             name: tuple(tests.drill(n, name) for n in range(settings.drills))
-            for name in (DRILLS if settings.drills else ())
+            for name in (OUTFIELD_DRILLS if settings.drills else ())
         },
-        blocks=tuple(tests.block(n) for n in range(settings.blocks)),
+        blocks=tuple(not tests.drill(n, "block").miss for n in range(settings.blocks)),
     )
 
 
@@ -195,11 +196,6 @@ class _Tests:
     def drill(self, number: int, name: str) -> DrillTrial:
         """Tuning's seeds are all larger."""
         return self._try(DRILLS[name], int(self._random(name, number).integers(2**32)))
-
-    def block(self, number: int) -> bool:
-        bearing, aside, speed = self._random("block", number).uniform((-0.5, -1, 7), (0.5, 1, 12))
-        pitch = platform_of(self._kit.walk).pitch(self._settings.field)
-        return self._try(trials.block_trial, pitch, bearing, aside, speed)
 
     def solo(self, number: int) -> RunTrial:
         """From the kick-off; or a ball 17 m from goal, off centre, and 12 m from the robot."""

@@ -186,6 +186,32 @@ class Dribbling(Record):
     """That it runs into, a second."""
 
 
+class Swerving(Record):
+    """How the robot keeps clear of others."""
+
+    braking: PositiveFloat = 2.4
+    veering: PositiveFloat = 1.3
+    """How quickly it expects to slow, and otherwise to change its velocity, in standing heights a
+    second squared."""
+    dread: PositiveFloat = 12.0
+    """What a sure and immediate collision costs, where standing still costs 1."""
+
+
+class Blocking(Record):
+    """How a goalkeeper stops a shot. Lengths are in standing heights."""
+
+    gain: PositiveFloat = 5.0
+    """Of its side steps into the ball's path (1/s)."""
+    body: NonNegativeFloat = 0.35
+    """It counts on stopping a ball that passes this near without a dive."""
+    dive_lead: NonNegativeFloat = 0.9
+    dive_window: NonNegativeFloat = 0.35
+    """A robot a metre high dives this long before the ball comes, or up to the window later (s)."""
+    fold: NonNegativeFloat = 2.0
+    push: float = 0.3
+    """How far the near knee then bends, and the far leg swings out (rad)."""
+
+
 class Head(Record):
     yaw: str
     pitch: str
@@ -212,6 +238,8 @@ class Skills(Record):
     quick_steering: QuickSteering | None = optional(None)
     """Without it, every kick is steered by `steering`."""
     dribbling: Dribbling = optional(Dribbling())
+    swerving: Swerving = optional(Swerving())
+    blocking: Blocking = optional(Blocking())
 
     @model_validator(mode="after")
     def _names_differ(self) -> Self:

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from pitchfit.gait.kinematics import KNEE
+from pitchfit.gait.skills.config import Blocking
 from pitchfit.robot.description import Robot, knees_bent
 
-FOLD, PUSH = 2.0, 0.3
-"""How far the near knee bends, and the far leg swings out (rad)."""
 DIVE_SECONDS = 0.9
 
 
@@ -17,12 +16,13 @@ class Dive:
     left: bool
 
 
-def dive_motors(robot: Robot, motors: np.ndarray, left: bool) -> np.ndarray:
+def dive_motors(robot: Robot, style: Blocking, motors: np.ndarray, left: bool) -> np.ndarray:
     """`motors`, with the near leg folded away and the far one pushing."""
     near, far = (robot.left, robot.right) if left else (robot.right, robot.left)
-    angles = {name: FOLD * angle for name, angle in knees_bent(near).items()}
+    angles = {name: style.fold * angle for name, angle in knees_bent(near).items()}
     angles |= {link.joint: 0.0 for link in far.links}
-    angles |= {link.joint: (-PUSH if left else PUSH) * link.axis[0] for link in far.links[:KNEE]}
+    push = -style.push if left else style.push
+    angles |= {link.joint: push * link.axis[0] for link in far.links[:KNEE]}
     diving = motors.copy()
     diving[:, [1, 4]] = 0
     for row, joint in enumerate(robot.joints):

@@ -75,7 +75,7 @@ class Mover:
         walk = self.walker.config
         if not self.is_down and isinstance(intent, Dive):
             self._go_down(
-                [dive_motors(walk.robot, self.walker.motors, intent.left)]
+                [dive_motors(walk.robot, self.skills.blocking, self.walker.motors, intent.left)]
                 * round(DIVE_SECONDS / walk.cycle)
             )
         if not self.is_down and self.recovery.is_falling(senses, self._seconds_up):

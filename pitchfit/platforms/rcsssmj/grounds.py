@@ -142,6 +142,7 @@ class LocalGround(Ground):
     def __init__(self, kit: Kit, field: str = "fifa") -> None:
         warm_up(kit)
         self._world, self._pitch = physics(kit.walk, ball=True), PITCHES[field]
+        self.field = field
         self._view = math.degrees(kit.play.skills.head.view)
         self._cycles = 0
         self._cycle = kit.walk.cycle

@@ -1,4 +1,4 @@
-"""The drills' objective: the ball played soon, truly, cleanly and without a fall."""
+"""The drills' objective: each done soon, truly, cleanly and without a fall."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -31,6 +31,15 @@ DRIBBLING = {
     "turn_gain": (1.5, 7.0),
     "foresight": (0.2, 1.3),
 }
+SWERVING = {"braking": (0.8, 5.0), "veering": (0.4, 4.0), "dread": (2.0, 40.0)}
+BLOCKING = {
+    "gain": (1.0, 12.0),
+    "body": (0.1, 0.9),
+    "dive_lead": (0.5, 1.6),
+    "dive_window": (0.15, 1.0),
+    "fold": (0.5, 2.6),
+    "push": (-0.2, 0.8),
+}
 STEERING = BOUNDS | {"braking": (0.4, 2.0), "gain": (1.0, 5.0), "turn_gain": (1.0, 7.0)}
 LENGTHS = {
     "near": (0.6, 2.5),
@@ -49,9 +58,17 @@ PRICES = {
     "dribble": (8.0, 0.0, 15.0),
     "quick_kick": (8.0, 1.0, 15.0),
     "restart": (10.0, 15.0, 10.0),
+    "path": (4.0, 10.0, 15.0),
+    "block": (30.0, 0.0, 3.0),
 }
 """In seconds: of a whole miss, a bump and a fall."""
-PARTS = {"dribble": "dribbling", "quick_kick": "quick_steering", "restart": "steering"}
+PARTS = {
+    "dribble": "dribbling",
+    "quick_kick": "quick_steering",
+    "restart": "steering",
+    "path": "swerving",
+    "block": "blocking",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,8 +109,8 @@ class DrillObjective:
         )
 
     def _bounds(self) -> Mapping[str, tuple[float, float]]:
-        if self.drill == "dribble":
-            return DRIBBLING
+        if own := {"dribble": DRIBBLING, "path": SWERVING, "block": BLOCKING}.get(self.drill):
+            return own
         size = self.walk.robot.standing_height
         lengths = {name: (low * size, high * size) for name, (low, high) in LENGTHS.items()}
         rolling = {"fastest_ball": (0.2, 2.5)} if self.drill == "quick_kick" else {}

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pitchfit.agent.soccer.aiming import launched
+from pitchfit.agent.soccer.aiming import aim, launched
 from pitchfit.agent.soccer.config import Behaviour
 from pitchfit.agent.soccer.percept import Mode, Percept
 from pitchfit.agent.soccer.player import Kit, Player
@@ -16,7 +16,10 @@ from pitchfit.ball.prediction import Ball
 from pitchfit.documents import Record
 from pitchfit.gait.controller import SETTLE_TIME
 from pitchfit.gait.episodes import STAND
-from pitchfit.gait.skills.mover import Intent
+from pitchfit.gait.skills.config import Launch, WalkKick
+from pitchfit.gait.skills.mover import GoTo, Intent
+from pitchfit.gait.skills.steering import Course, within
+from pitchfit.platforms import platform_of
 from pitchfit.platforms.ground import UNUM, Ground, Pose
 
 LONGEST_SECONDS = 15.0
@@ -26,15 +29,22 @@ START, GATE, ROLL = (1.5, 8.0), 8.0, (1.0, 5.0)
 ball may be rolling, a second."""
 FLIGHT_SECONDS = 1.0
 """For which a kicked ball is watched."""
+RUN, NOTICE, TOUCHING = 20.0, (1.5, 2.7), 0.7
+"""A run is so many standing heights long, another robot appears so many seconds before they would
+collide, and they touch when their middles are so many heights apart."""
+SHOT, SHOT_ASIDE, SHOT_SPEEDS, SHOT_SECONDS = 15.0, 1.5, (7.0, 12.0), 5.0
+"""A shot comes from so many standing heights and passes within so many of the keeper, who has that
+long to get ready and is watched for as long again."""
 
 
 class DrillTrial(Record):
     seconds: float | None
-    """Until the kick, or until the ball had been dribbled far enough; null if it never was."""
+    """Until the kick, or until the dribble or the run was long enough; null if it never was."""
     miss: float
-    """As a share, up to 1: the error of the kick's velocity, or of where the dribble ended."""
+    """As a share, up to 1: the error of the kick's velocity or of where the dribble ended, or how
+    near it came to touching another robot. A goal conceded is 1."""
     bumped: bool = False
-    """Whether it moved a ball that lay still before it kicked it."""
+    """Whether it moved a ball that lay still before it kicked it, or touched another robot."""
     fell: bool
 
     @property
@@ -87,11 +97,77 @@ def restart_drill(ground: Ground, kit: Kit, seed: int) -> DrillTrial:
     return _kick(ground, kit, seed, "our_free_kick")
 
 
-DRILLS: dict[str, Callable[[Ground, Kit, int], DrillTrial]] = {
+def path_drill(ground: Ground, kit: Kit, seed: int) -> DrillTrial:
+    """Run for a ball, past a robot that stands in the way, crosses it or comes head on.
+
+    That robot is a stand-in: it is always seen, holds its course, and has no body.
+    """
+    random, size = np.random.default_rng(seed), kit.walk.robot.standing_height
+    end = RUN * size / 2
+    player = settled(ground, kit, (-end, 0.0, 0.0), 2 * end + 0j)
+    player.decide = lambda world: GoTo(1.6 * end + 0j)
+    pace = max(random.uniform(-0.3, 0.7), 0) * kit.walk.limits.forward
+    velocity, notice = -cmath.rect(pace, random.uniform(-2, 2)), random.uniform(*NOTICE)
+    other, gap, seconds = None, math.inf, 0.0
+    while seconds < LONGEST_SECONDS and not player.mover.falls:
+        percept = ground.body.perceive()
+        own = Course.of(player.mover.walker, percept.senses)
+        if other is None and own.place.real > -end / 4:
+            other = own.place + (own.velocity - velocity) * notice
+        if other is not None:
+            other += velocity * kit.walk.cycle
+            percept, gap = (
+                replace(percept, opponents={UNUM: other}),
+                min(gap, abs(other - own.place)),
+            )
+        ground.body.answer(*player.step(percept))
+        seconds += kit.walk.cycle
+        if has_arrived := own.place.real > end:
+            break
+    touching = TOUCHING * size
+    return DrillTrial(
+        seconds=round(seconds, 3) if has_arrived else None,
+        miss=round(within(2 - gap / touching, 0, 1), 4),
+        bumped=gap < touching,
+        fell=player.mover.falls > 0,
+    )
+
+
+def block_drill(ground: Ground, kit: Kit, seed: int) -> DrillTrial:
+    """Keep goal against a shot along the ground, from within 0.5 rad of straight ahead."""
+    random, size = np.random.default_rng(seed), kit.walk.robot.standing_height
+    bearing, aside = random.uniform(-0.5, 0.5), random.uniform(-1, 1) * SHOT_ASIDE * size
+    return block(ground, kit, bearing, aside, random.uniform(*SHOT_SPEEDS))
+
+
+def block(ground: Ground, kit: Kit, bearing: float, aside: float, speed: float) -> DrillTrial:
+    """Of a shot from that bearing from the goal, which would pass the keeper by `aside`."""
+    pitch, size = platform_of(kit.walk).pitch(ground.field or ""), kit.walk.robot.standing_height
+    goal = complex(-pitch.length / 2, 0)
+    origin, player = goal + cmath.rect(SHOT * size, bearing), Player(kit, 1)
+    ground.place((goal.real + size, 0.0, 0.0), origin)
+    # Alone, it would go for the ball.
+    player.decide = player.support
+    *_, ready = cycles(ground, kit, player, SHOT_SECONDS)
+    way = flat(ready.senses) - origin
+    target = flat(ready.senses) + 1j * aside * way / abs(way)
+    kick = WalkKick(speed=1, launches=(Launch(power=1, speed=speed),))
+    shot = aim(kit.ball, kit.play.skills.with_kick("shot", kick), "shot", origin, target, math.inf)
+    ground.launch(origin, cmath.rect(speed, shot.direction))
+    for _ in cycles(ground, kit, player, SHOT_SECONDS):
+        if (ball := ground.ball()[1]).real < goal.real:
+            break
+    is_goal = ball.real < goal.real and abs(ball.imag) < pitch.goal_width / 2
+    return DrillTrial(seconds=SHOT_SECONDS, miss=float(is_goal), fell=player.mover.falls > 0)
+
+
+OUTFIELD_DRILLS: dict[str, Callable[[Ground, Kit, int], DrillTrial]] = {
     "dribble": dribble_drill,
     "quick_kick": quick_kick_drill,
     "restart": restart_drill,
+    "path": path_drill,
 }
+DRILLS = OUTFIELD_DRILLS | {"block": block_drill}
 
 
 def _begin(

@@ -11,6 +11,7 @@ from pydantic import model_validator
 
 from pitchfit.documents import Document, Record, parse
 from pitchfit.errors import PitchfitError
+from pitchfit.gait.skills.config import SkillsFile
 from pitchfit.tuning.budget import CpuClock
 from pitchfit.tuning.play.rounds import SkillSettings
 from pitchfit.tuning.walk.rounds import TuneSettings
@@ -19,6 +20,7 @@ from pitchfit.workflow import stage
 from pitchfit.workflow.settings import Name
 from pitchfit.workflow.tracking import git_commit
 from pitchfit.workflow.tuning.driver import stage_workers
+from pitchfit.workflow.tuning.skills import Sources, tune_skills
 
 RECIPE = Path("recipe/params.yaml")
 QUIET_SECONDS = 10
@@ -29,6 +31,7 @@ class Sections(Record):
     tune: TuneSettings | None = None
     tune_skills: SkillSettings | None = None
     drills: SkillSettings | None = None
+    opposed: SkillSettings | None = None
 
 
 class Recipe(Record):
@@ -39,6 +42,7 @@ class Recipe(Record):
     tune: TuneSettings
     tune_skills: SkillSettings
     drills: SkillSettings = SkillSettings()
+    opposed: SkillSettings = SkillSettings()
     instead: dict[Name, Sections] = {}
     """What a profile takes in place of the sections above."""
 
@@ -93,7 +97,28 @@ class Work:
 
 @contextmanager
 def following(profile: stage.Profile, part: str) -> Iterator[Work]:
-    """For a stage that makes the `walk`, `skills` or `drills`. Run again, it resumes."""
+    """For a stage that makes `tuned_PART.json`. Run again, it resumes."""
     with stage_workers(profile, f"recipe-{part}", brief=False) as (pool, checkpoints):
         clock = CpuClock(checkpoints / "cpu.txt")
         yield Work(pool, checkpoints, made(profile) / f"tuned_{part}.json", clock)
+
+
+def tune_part(
+    profile: stage.Profile, part: str, settings: SkillSettings, after: str | None = None
+) -> None:
+    """Tune skills, from those of the part that this comes `after`, or else from sketches."""
+    start = made(profile) / f"tuned_{after}.json" if after else None
+    sources = Sources(made(profile) / "tuned_walk.json", profile.models / "ball.json", start)
+    with following(profile, part) as work:
+        skills = tune_skills(
+            sources,
+            settings,
+            work.run,
+            out=work.draft,
+            checkpoints=work.checkpoints,
+            experiment=profile.name,
+            say=work.say,
+        )
+        # This file takes the other's place, so it says what made that too.
+        more = {"start": SkillsFile.load(start).provenance.model_dump(mode="json")} if start else {}
+        work.finish(skills, **more)
