@@ -20,6 +20,8 @@ profiles:
       nao_dribble_seconds: {max: 13}
       nao_quick_kick_seconds: {max: 12}
       nao_clean_restarts: {min: 0.5}
+      nao_clean_paths: {min: 0.5}
+      nao_blocks: {min: 0.75}
   rcsssmj-t1:
     ingest: {}
     ball: {}
@@ -42,6 +44,7 @@ profiles:
       play_dribble_seconds: {max: 13, only_stock: true}
       play_quick_kick_seconds: {max: 12, only_stock: true}
       play_clean_restarts: {min: 0.5, only_stock: true}
+      play_clean_paths: {min: 0.5, only_stock: true}
       play_blocks: {min: 0.5, only_stock: true}
   # The server and its ball are the T1's, and so are the logs.
   rcsssmj-k1:
@@ -64,6 +67,7 @@ profiles:
       play_dribble_seconds: {max: 13, only_stock: true}
       play_quick_kick_seconds: {max: 12, only_stock: true}
       play_clean_restarts: {min: 0.5, only_stock: true}
+      play_clean_paths: {min: 0.5, only_stock: true}
   usarsim:
     ingest: {}
     ball: {models: [paper, slide_roll]}
@@ -178,7 +182,7 @@ validate_play:
 
 simspark:
   agent_log: data/joints/simspark-nao/walk_ut.agent.log.xz
-  runs: {sprints: 6, command_runs: 2, kicks: 4, get_ups: 4, solos: 1, drills: 4, seed: 0}
+  runs: {sprints: 6, command_runs: 2, kicks: 4, get_ups: 4, solos: 1, drills: 4, blocks: 8, seed: 0}
   tactics: {}
 
 usarsim:

@@ -35,7 +35,16 @@ def main(seed: int) -> None:
     )
     walk_file.model_copy(update={"walk": walk}).save(paths[0])
     skills_file.model_copy(update={"skills": skills}).save(paths[1])
-    runs = Runs(sprints=20, command_runs=20, kicks=40, get_ups=100, solos=20, drills=20, seed=seed)
+    runs = Runs(
+        sprints=20,
+        command_runs=20,
+        kicks=40,
+        get_ups=100,
+        solos=20,
+        drills=20,
+        blocks=50,
+        seed=seed,
+    )
     kit = Kit(ball, walk, PlayConfig(skills=skills, tactics=settings.tactics))
     report = validate(kit, runs, lambda line: print(line, file=sys.stderr))
     provenance = Provenance(

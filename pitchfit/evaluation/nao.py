@@ -45,6 +45,7 @@ class Runs(Record):
     get_ups: int = Field(4, ge=1)
     solos: int = Field(1, ge=1)
     drills: int = optional(0, ge=0)
+    blocks: int = optional(0, ge=0)
     seed: int = Field(0, ge=0, lt=2**16)
 
 
@@ -67,6 +68,7 @@ class NaoReport(Document):
     get_ups: tuple[GetUpTrial, ...] = ()
     solos: tuple[RunTrial, ...] = ()
     drills: dict[str, tuple[DrillTrial, ...]] = optional({})
+    blocks: tuple[bool, ...] = optional(())
 
     @property
     def metrics(self) -> dict[str, float | None]:
@@ -92,6 +94,7 @@ class NaoReport(Document):
             "nao_get_up_seconds": mean_of(rises),
             "nao_solo_goals": mean_of([each.seconds is not None for each in self.solos]),
             "nao_solo_seconds": mean_of(goals),
+            "nao_blocks": mean_of(self.blocks),
         } | drill_metrics("nao", self.drills, self.solos)
 
 
@@ -138,7 +141,7 @@ def validate(kit: Kit, runs: Runs, say: Callable[[str], None] = lambda _: None) 
     say("sprints and commands")
     counts = runs.model_dump(include={"sprints", "command_runs", "seed"})
     walked = walk.validate(WalkFile(walk=kit.walk), "", walk.ValidationSettings(**counts))
-    counts = runs.model_dump(include={"get_ups", "solos", "drills", "seed"})
+    counts = runs.model_dump(include={"get_ups", "solos", "drills", "blocks", "seed"})
     settings = play.PlayValidation(long_kicks=runs.kicks, passes=(), timed_kicks=0, **counts)
     with platform_of(kit.walk).ground(kit) as ground:
         played = play.validate(ground, kit, settings, say)
@@ -150,4 +153,5 @@ def validate(kit: Kit, runs: Runs, say: Callable[[str], None] = lambda _: None) 
         get_ups=played.get_ups,
         solos=played.solos,
         drills=played.drills,
+        blocks=played.blocks,
     )

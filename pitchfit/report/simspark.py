@@ -40,9 +40,8 @@ def nao_section(report: NaoReport | None, confirmed: bool) -> Section:
         if (error := metrics[f"nao_{axis}_error"]) is not None
     ]
     trials = {"long_kicks": report.kicks, "get_ups": report.get_ups, "solos": report.solos}
-    play = play_section(
-        PlayReport.model_validate(trials | {"drills": report.drills, "server": "simspark"})
-    )
+    drilled = {"drills": report.drills, "blocks": report.blocks, "server": "simspark"}
+    play = play_section(PlayReport.model_validate(trials | drilled))
     blocks = [origin, Table(["", "Result"], rows), commands_picture(runs), *play.blocks[1:]]
     lead = f"It sprints at {speed}, and fell in {sprint_falls} sprints."
     return Section(TITLE, blocks, [lead, *play.lead])

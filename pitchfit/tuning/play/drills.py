@@ -116,10 +116,8 @@ def path_drill(ground: Ground, kit: Kit, seed: int) -> DrillTrial:
             other = own.place + (own.velocity - velocity) * notice
         if other is not None:
             other += velocity * kit.walk.cycle
-            percept, gap = (
-                replace(percept, opponents={UNUM: other}),
-                min(gap, abs(other - own.place)),
-            )
+            percept = replace(percept, opponents={UNUM: other})
+            gap = min(gap, abs(other - own.place))
         ground.body.answer(*player.step(percept))
         seconds += kit.walk.cycle
         if has_arrived := own.place.real > end:
