@@ -177,7 +177,7 @@ validate_play:
   get_ups: 2
   solos: 1
   drills: 4
-  blocks: 2
+  blocks: 6
   seed: 0
 
 simspark:
