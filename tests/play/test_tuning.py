@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from pitchfit.agent.soccer.config import PlayFile
+from pitchfit.errors import PitchfitError
 from pitchfit.gait.skills.config import Launch, SkillsFile
 from pitchfit.pipeline import calibrate_kicks, tune_skills, validate_play
 from pitchfit.platforms.rcsssmj.sketches import untuned
@@ -124,3 +125,9 @@ def test_the_opposed_drills_feel_the_values_that_they_tune(kit, skill, part, sta
     assert dict(getattr(objective.apply(tuned | start), part)) == tuned | start
     costs = [sum(objective(x, seed)["cost"] for seed in range(8)) for x in (tuned, tuned | start)]
     assert costs[0] < costs[1]
+
+
+def test_a_drill_says_so_when_no_kick_works(kit):
+    skills = kit.play.skills.model_copy(update={"kicks": {}, "standing_kicks": {}})
+    with pytest.raises(PitchfitError, match="tune a kick first"):
+        tune_skill(SkillRound(skill="path"), kit.walk, skills, kit.ball)

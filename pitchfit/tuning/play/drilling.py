@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pitchfit.agent.soccer.config import PlayConfig
 from pitchfit.agent.soccer.player import Kit
 from pitchfit.ball.config import BallConfig
+from pitchfit.errors import PitchfitError
 from pitchfit.gait.config import WalkConfig
 from pitchfit.gait.skills.config import Skills
 from pitchfit.platforms import platform_of
@@ -81,6 +82,11 @@ class DrillObjective:
     drill: str
 
     def problem(self) -> Problem:
+        if not any(kick.launches for kick in self.skills.all_kicks.values()):
+            raise PitchfitError(
+                f"the drill {self.drill} needs a player that can kick, but on this walk every kick "
+                "falls or misses the ball; tune a kick first"
+            )
         own, bounds = self._part(), self._bounds()
         own |= zip(TOLERANCES, own.pop("tolerance", ()), strict=False)
         identity = self.walk.model_dump_json() + self.skills.model_dump_json() + self.drill
