@@ -146,7 +146,7 @@ def test_passes_stop_near_their_targets(kit, ground):
 def test_a_missed_action_leaves_the_one_before_in_force():
     sent = []
     body = SimpleNamespace(answer=lambda motors, say: sent.append(motors[0]))
-    late = LateGround(SimpleNamespace(body=body), 0.2, np.random.default_rng(0))
+    late = LateGround(SimpleNamespace(body=body, field=None), 0.2, np.random.default_rng(0))
     for cycle in range(1000):
         late.body.answer(np.array([cycle]))
     assert all(each in (cycle, sent[cycle - 1]) for cycle, each in enumerate(sent))

@@ -3,6 +3,7 @@ import shutil
 
 import numpy as np
 import pytest
+from scipy.stats import trim_mean
 
 from pitchfit.agent.soccer.config import PlayFile
 from pitchfit.errors import PitchfitError
@@ -53,7 +54,11 @@ def test_each_objective_prefers_the_tuned_skill_to_its_sketch(kit, skill):
         objective_of(skill, kit.walk, skills, kit.ball).problem()
         for skills in (kit.play.skills, untuned("T1"))
     )
-    better, worse = (sum(p.objective(p.start, s)["cost"] for s in (1, 2)) for p in (tuned, rough))
+    # Which seeds end in a fall differs between processors.
+    better, worse = (
+        trim_mean([p.objective(p.start, seed)["cost"] for seed in range(20)], 0.1)
+        for p in (tuned, rough)
+    )
     assert better < worse
 
 
@@ -123,7 +128,7 @@ def test_the_opposed_drills_feel_the_values_that_they_tune(kit, skill, part, sta
     objective = objective_of(skill, kit.walk, kit.play.skills, kit.ball)
     tuned = objective.problem().start
     assert dict(getattr(objective.apply(tuned | start), part)) == tuned | start
-    costs = [sum(objective(x, seed)["cost"] for seed in range(8)) for x in (tuned, tuned | start)]
+    costs = [sum(objective(x, seed)["cost"] for seed in range(16)) for x in (tuned, tuned | start)]
     assert costs[0] < costs[1]
 
 
