@@ -1,7 +1,8 @@
 """Stage: tune the dribble and the ways to the ball, in drills with the recipe's kicks."""
 
 from pitchfit.workflow.stage import Profile, run
-from pitchfit.workflow.tuning.recipe import Recipe, tune_part
+from pitchfit.workflow.tuning.recipe import Recipe
+from pitchfit.workflow.tuning.recipe_skills import tune_part
 
 
 def stage(profile: Profile) -> None:

@@ -1,7 +1,8 @@
 """Stage: tune the way round other robots, and the goalkeeper, in their drills."""
 
 from pitchfit.workflow.stage import Profile, run
-from pitchfit.workflow.tuning.recipe import Recipe, tune_part
+from pitchfit.workflow.tuning.recipe import Recipe
+from pitchfit.workflow.tuning.recipe_skills import tune_part
 
 
 def stage(profile: Profile) -> None:

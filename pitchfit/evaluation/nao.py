@@ -94,8 +94,7 @@ class NaoReport(Document):
             "nao_get_up_seconds": mean_of(rises),
             "nao_solo_goals": mean_of([each.seconds is not None for each in self.solos]),
             "nao_solo_seconds": mean_of(goals),
-            "nao_blocks": mean_of(self.blocks),
-        } | drill_metrics("nao", self.drills, self.solos)
+        } | drill_metrics("nao", self.drills, self.blocks, self.solos)
 
 
 def _error(asked: np.ndarray, achieved: np.ndarray) -> float | None:

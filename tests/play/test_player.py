@@ -12,7 +12,7 @@ from pitchfit.agent.soccer.percept import Percept
 from pitchfit.agent.soccer.player import Player
 from pitchfit.agent.soccer.rcsssmj import PITCHES
 from pitchfit.agent.soccer.world import flat
-from pitchfit.evaluation.play.chasing import mean_interval, velocity_to
+from pitchfit.evaluation.play.chasing import mean_interval
 from pitchfit.evaluation.play.lateness import LateGround
 from pitchfit.evaluation.play.match import Appearance, Side, lead
 from pitchfit.evaluation.play.trials import GetUpTrial, KickTrial, chase_trial
@@ -22,7 +22,7 @@ from pitchfit.gait.skills.config import Blocking
 from pitchfit.gait.skills.dribbling import Dribble
 from pitchfit.gait.skills.mover import GoTo
 from pitchfit.platforms.rcsssmj.grounds import LocalGround
-from pitchfit.tuning.play.drills import DRILLS, block
+from pitchfit.tuning.play.drills import DRILLS, block, velocity_to
 
 
 @pytest.fixture

@@ -10,19 +10,17 @@ from typing import Literal
 import numpy as np
 from scipy import stats
 
-from pitchfit.agent.soccer.aiming import aim
 from pitchfit.agent.soccer.config import Chase
 from pitchfit.agent.soccer.player import Kit
 from pitchfit.ball.evaluate.baselines import baselines
 from pitchfit.documents import Document, Estimate
 from pitchfit.evaluation.play.trials import CHASE_SECONDS, RunTrial, chase_trial, pose_at
-from pitchfit.gait.skills.config import Launch, WalkKick
 from pitchfit.platforms.ground import Ground
+from pitchfit.tuning.play.drills import velocity_to
 
 BALL_ITSELF = "current"
 WRONG_MODEL_JITTER = 0.3
 """A tracker must trust a model less that is not the server's, or it would lag behind the ball."""
-_FASTEST = 20.0
 
 
 class ChaseReport(Document):
@@ -63,14 +61,6 @@ def with_paper_ball(kit: Kit) -> Kit:
     tactics = kit.play.tactics.model_copy(update={"ball_jitter": WRONG_MODEL_JITTER})
     play = kit.play.model_copy(update={"tactics": tactics})
     return replace(kit, ball=baselines(kit.ball)["odens"], play=play)
-
-
-def velocity_to(kit: Kit, origin: complex, rest: complex) -> complex:
-    """What the trainer, which gives no spin, must launch the ball with to have it stop there."""
-    launches = (Launch(power=0, speed=1e-9), Launch(power=1, speed=_FASTEST))
-    skills = kit.play.skills.with_kick("trainer", WalkKick(speed=1, launches=launches))
-    found = aim(kit.ball, skills, "trainer", origin, rest)
-    return cmath.rect(_FASTEST * found.power, found.direction)
 
 
 def study(

@@ -77,24 +77,30 @@ class PlayReport(Document):
             "play_get_up_seconds": mean_of([x.seconds for x in self.get_ups if x.seconds]),
             "play_solo_goals": mean_of([each.seconds is not None for each in self.solos]),
             "play_solo_seconds": mean_of([each.seconds for each in self.solos if each.seconds]),
-            "play_blocks": mean_of(self.blocks),
-        } | drill_metrics("play", self.drills, self.solos)
+        } | drill_metrics("play", self.drills, self.blocks, self.solos)
 
 
 def drill_metrics(
-    prefix: str, drills: Mapping[str, Sequence[DrillTrial]], solos: Sequence[RunTrial]
+    prefix: str,
+    drills: Mapping[str, Sequence[DrillTrial]],
+    blocks: Sequence[bool],
+    solos: Sequence[RunTrial],
 ) -> dict[str, float | None]:
     """A drill that was never ended counts as the longest."""
     beams = [not each.beam_fell for each in solos if each.beam_fell is not None]
-    figures = {
-        f"{name}_seconds": mean_of([x.seconds or LONGEST_SECONDS for x in drills.get(name, ())])
-        for name in OUTFIELD_DRILLS
-    } | {
-        "drill_falls": mean_of([each.fell for some in drills.values() for each in some]),
-        "clean_restarts": mean_of([each.is_clean for each in drills.get("restart", ())]),
-        "clean_paths": mean_of([each.is_clean for each in drills.get("path", ())]),
-        "clean_beams": mean_of(beams),
-    }
+    figures = (
+        {"blocks": mean_of(blocks)}
+        | {
+            f"{name}_seconds": mean_of([x.seconds or LONGEST_SECONDS for x in drills.get(name, ())])
+            for name in OUTFIELD_DRILLS
+        }
+        | {
+            "drill_falls": mean_of([each.fell for some in drills.values() for each in some]),
+            "clean_restarts": mean_of([each.is_clean for each in drills.get("restart", ())]),
+            "clean_paths": mean_of([each.is_clean for each in drills.get("path", ())]),
+            "clean_beams": mean_of(beams),
+        }
+    )
     return {f"{prefix}_{name}": value for name, value in figures.items()}
 
 

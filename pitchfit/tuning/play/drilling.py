@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from pitchfit.agent.soccer.aiming import usable
 from pitchfit.agent.soccer.config import PlayConfig
 from pitchfit.agent.soccer.player import Kit
 from pitchfit.ball.config import BallConfig
@@ -82,7 +83,7 @@ class DrillObjective:
     drill: str
 
     def problem(self) -> Problem:
-        if not any(kick.launches for kick in self.skills.all_kicks.values()):
+        if not usable(self.skills):
             raise PitchfitError(
                 f"the drill {self.drill} needs a player that can kick, but on this walk every kick "
                 "falls or misses the ball; tune a kick first"

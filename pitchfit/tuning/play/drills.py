@@ -70,6 +70,16 @@ def cycles(ground: Ground, kit: Kit, player: Player, seconds: float) -> Iterator
         yield percept
 
 
+def velocity_to(
+    kit: Kit, origin: complex, target: complex, past: float = 0.0, fastest: float = 20.0
+) -> complex:
+    """What the trainer, which gives no spin, must launch the ball with to stop `past` `target`."""
+    launches = (Launch(power=0, speed=1e-9), Launch(power=1, speed=fastest))
+    skills = kit.play.skills.with_kick("trainer", WalkKick(speed=1, launches=launches))
+    found = aim(kit.ball, skills, "trainer", origin, target, past)
+    return cmath.rect(fastest * found.power, found.direction)
+
+
 def dribble_drill(ground: Ground, kit: Kit, seed: int) -> DrillTrial:
     """Take the ball `GATE` in a given direction. Half of the balls are rolling, any way."""
     random, length = np.random.default_rng(seed), GATE * kit.walk.robot.standing_height
@@ -149,9 +159,7 @@ def block(ground: Ground, kit: Kit, bearing: float, aside: float, speed: float) 
     *_, ready = cycles(ground, kit, player, SHOT_SECONDS)
     way = flat(ready.senses) - origin
     target = flat(ready.senses) + 1j * aside * way / abs(way)
-    kick = WalkKick(speed=1, launches=(Launch(power=1, speed=speed),))
-    shot = aim(kit.ball, kit.play.skills.with_kick("shot", kick), "shot", origin, target, math.inf)
-    ground.launch(origin, cmath.rect(speed, shot.direction))
+    ground.launch(origin, velocity_to(kit, origin, target, math.inf, speed))
     for _ in cycles(ground, kit, player, SHOT_SECONDS):
         if (ball := ground.ball()[1]).real < goal.real:
             break

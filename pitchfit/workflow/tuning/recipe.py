@@ -11,7 +11,6 @@ from pydantic import model_validator
 
 from pitchfit.documents import Document, Record, parse
 from pitchfit.errors import PitchfitError
-from pitchfit.gait.skills.config import SkillsFile
 from pitchfit.tuning.budget import CpuClock
 from pitchfit.tuning.play.rounds import SkillSettings
 from pitchfit.tuning.walk.rounds import TuneSettings
@@ -20,7 +19,6 @@ from pitchfit.workflow import stage
 from pitchfit.workflow.settings import Name
 from pitchfit.workflow.tracking import git_commit
 from pitchfit.workflow.tuning.driver import stage_workers
-from pitchfit.workflow.tuning.skills import Sources, tune_skills
 
 RECIPE = Path("recipe/params.yaml")
 QUIET_SECONDS = 10
@@ -101,24 +99,3 @@ def following(profile: stage.Profile, part: str) -> Iterator[Work]:
     with stage_workers(profile, f"recipe-{part}", brief=False) as (pool, checkpoints):
         clock = CpuClock(checkpoints / "cpu.txt")
         yield Work(pool, checkpoints, made(profile) / f"tuned_{part}.json", clock)
-
-
-def tune_part(
-    profile: stage.Profile, part: str, settings: SkillSettings, after: str | None = None
-) -> None:
-    """Tune skills, from those of the part that this comes `after`, or else from sketches."""
-    start = made(profile) / f"tuned_{after}.json" if after else None
-    sources = Sources(made(profile) / "tuned_walk.json", profile.models / "ball.json", start)
-    with following(profile, part) as work:
-        skills = tune_skills(
-            sources,
-            settings,
-            work.run,
-            out=work.draft,
-            checkpoints=work.checkpoints,
-            experiment=profile.name,
-            say=work.say,
-        )
-        # This file takes the other's place, so it says what made that too.
-        more = {"start": SkillsFile.load(start).provenance.model_dump(mode="json")} if start else {}
-        work.finish(skills, **more)
